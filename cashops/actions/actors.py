@@ -1,0 +1,23 @@
+"""Who is acting, and what they may do."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from cashops.storage.problems import Refused
+
+
+class Role(StrEnum):
+    TREASURER = "treasurer"
+    APPROVER = "approver"
+
+
+@dataclass(frozen=True)
+class Actor:
+    name: str
+    # How they reached cashops, such as "cli as root".
+    via: str
+    roles: frozenset[Role]
+
+    def require(self, role: Role) -> None:
+        if role not in self.roles:
+            raise Refused(f"{self.name} does not have the {role} role, which this needs.")

@@ -1,0 +1,105 @@
+"""The one way in which a change is made: at once, or when a second person has approved it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+from cashops.actions import audit
+from cashops.actions.actors import Actor, Role
+from cashops.actions.audit import Change
+from cashops.storage import operations, settings
+from cashops.storage.problems import Refused
+from cashops.storage.project import Project
+from cashops.storage.records import approvals
+
+# Requests and refusals are logged apart from their domain, since they change none of its tables.
+LOGGED_AS = "approvals"
+
+
+@dataclass(frozen=True)
+class Request:
+    """A change on its way to being applied."""
+
+    project: Project
+    db: sa.Connection
+    change: Change
+    by: str
+    now: datetime
+
+
+@dataclass(frozen=True)
+class Action:
+    name: str
+    role: Role
+    # Raises Refused if the change is not, or is no longer, possible.
+    apply: Callable[[Request], None]
+
+
+def submit(project: Project, actor: Actor, action: Action, change: Change, now: datetime) -> int | None:
+    """Make a change. If the settings want it approved first, return the number of its request instead."""
+    actor.require(action.role)
+    needs_approval = action.name in settings.load(project).approvals.required
+    with operations.transaction(project) as db:
+        trial = db.begin_nested()
+        action.apply(Request(project, db, change, actor.name, now))
+        if not needs_approval:
+            trial.commit()
+            audit.record(db, actor, change, now)
+            return None
+        trial.rollback()
+        for waiting in pending(db):
+            if (waiting.domain, waiting.action, waiting.details) == (change.domain, change.action, change.details):
+                raise Refused(f"That is already request {waiting.id}, by {waiting.requested_by}.")
+        insert = approvals.insert().values(**vars(change), requested_by=actor.name, requested_at=now, state="pending")
+        number: int = db.execute(insert.returning(approvals.c.id)).scalar_one()
+        audit.record(db, actor, Change(LOGGED_AS, "request", _title(number, change), change.reason), now)
+        return number
+
+
+def pending(db: sa.Connection) -> Sequence[sa.Row[Any]]:
+    return db.execute(sa.select(approvals).filter_by(state="pending").order_by(approvals.c.id)).all()
+
+
+def decide(
+    project: Project,
+    actor: Actor,
+    number: int,
+    actions: Mapping[str, Action],
+    now: datetime,
+    *,
+    approve: bool,
+    reason: str | None = None,
+) -> Change:
+    """Approving applies the change in the same transaction. Anyone may withdraw their own request."""
+    allow_own = settings.load(project).approvals.allow_own
+    with operations.transaction(project) as db:
+        row = db.execute(sa.select(approvals).filter_by(id=number)).first()
+        if not row:
+            raise Refused(f"There is no request {number}. `cashops approvals` lists those that are waiting.")
+        if row.state != "pending":
+            raise Refused(f"Request {number} was already {row.state} by {row.decided_by}.")
+        is_own = row.requested_by.casefold() == actor.name.casefold()
+        if approve or not is_own:
+            actor.require(Role.APPROVER)
+        if approve and is_own and not allow_own:
+            raise Refused(
+                f"{actor.name} made request {number}, so someone else must approve it. "
+                "A team of one can set `approvals.allow_own` in rules/settings.yaml."
+            )
+        change = Change(row.domain, row.action, row.subject, row.reason, row.details)
+        state = "approved" if approve else "rejected"
+        db.execute(approvals.update().filter_by(id=number).values(state=state, decided_by=actor.name, decided_at=now))
+        decision = Change(LOGGED_AS, "approve" if approve else "reject", _title(number, change), reason)
+        audit.record(db, actor, replace(decision, details={"own_request": is_own}), now)
+        if approve:
+            actions[row.action].apply(Request(project, db, change, row.requested_by, now))
+            details = change.details | {"request": number, "requested_by": row.requested_by}
+            audit.record(db, actor, replace(change, details=details), now)
+        return change
+
+
+def _title(number: int, change: Change) -> str:
+    return f"request {number}: {change.action} {change.subject}"

@@ -1,0 +1,30 @@
+"""The audit log. Entries are only ever added."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+from cashops.actions.actors import Actor
+from cashops.storage.records import audit
+
+
+@dataclass(frozen=True)
+class Change:
+    """A new entry for a domain changes its fingerprint, so its sensor runs it."""
+
+    domain: str
+    action: str
+    subject: str
+    reason: str | None = None
+    details: dict[str, Any] = field(default_factory=dict)
+
+
+def record(db: sa.Connection, actor: Actor, change: Change, now: datetime) -> None:
+    db.execute(audit.insert().values(at=now, actor=actor.name, via=actor.via, **vars(change)))
+
+
+def latest(db: sa.Connection, count: int) -> Sequence[sa.Row[Any]]:
+    return db.execute(sa.select(audit).order_by(audit.c.id.desc()).limit(count)).all()[::-1]

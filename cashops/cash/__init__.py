@@ -1,0 +1,1 @@
+"""Cash: from ledger and bank files to a statement, a forecast and a position."""

@@ -1,0 +1,1 @@
+"""The branches of the forecast. sql/cashflow_forecast.sql chooses among them."""

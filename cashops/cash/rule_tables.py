@@ -1,0 +1,241 @@
+"""The rule tables under `rules/cash/`: their columns, and what makes a row valid."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import polars as pl
+
+from cashops.cash import patterns
+from cashops.cash.tables import rules as tables
+from cashops.cash.tables.common import BRANCHES, EXCHANGE_EFFECTS, RULE_TYPES, SECTIONS, UNCATEGORIZED
+from cashops.intake.layouts import Content, Layout
+from cashops.storage.problems import Problem, did_you_mean
+from cashops.storage.tables import Table
+
+TEXT, ID, DATE, MONTH, MONEY = Content.TEXT, Content.IDENTIFIER, Content.DATE, Content.MONTH, Content.MONEY
+Parameters = dict[str, dict[str, Any]]
+
+_CONDITIONS = ("gl_account", "gl_to", "cash_code", "pattern")
+_NEEDED_BY_TYPE = {
+    "GL_AND_DESC": ("gl_account", "pattern"),
+    "GL_EXACT": ("gl_account",),
+    "GL_RANGE": ("gl_account", "gl_to"),
+    "CASHCODE": ("cash_code",),
+    "DESCRIPTION": ("pattern",),
+}
+
+
+@dataclass
+class Entry:
+    """One row of a rule table, being checked and tidied in place."""
+
+    values: dict[str, Any]
+    # By lower-case name. None if parameters.csv could not be read, so that its one fault is not reported 500 times.
+    parameters: Parameters | None
+    problems: list[Problem] = field(default_factory=list)
+
+    def __getitem__(self, column: str) -> Any:
+        return self.values[column]
+
+    def refuse(self, column: str, message: str) -> None:
+        value = None if self[column] is None else str(self[column])
+        self.problems.append(Problem(message, self["source_file"], None, self["source_row"], column, value))
+
+    def choose(self, column: str, choices: tuple[str, ...], default: str | None = None) -> bool:
+        given = self[column] or default or ""
+        chosen = [choice for choice in choices if choice.lower() == given.lower().replace(" ", "_")]
+        if chosen:
+            self.values[column] = chosen[0]
+        else:
+            hint = did_you_mean(given, choices)
+            self.refuse(column, f"{'is not' if given else 'It must be'} one of {', '.join(choices)}.{hint}")
+        return bool(chosen)
+
+    def parameter(self) -> dict[str, Any] | None:
+        if self.parameters is None:
+            return None
+        if self["parameter"] is None:
+            self.refuse("parameter", "It is blank. Name a parameter from parameters.csv.")
+        elif known := self.parameters.get(self["parameter"].lower()):
+            self.values["parameter"] = known["parameter"]
+            return known
+        else:
+            hint = did_you_mean(self["parameter"], [known["parameter"] for known in self.parameters.values()])
+            self.refuse("parameter", f"is not in parameters.csv.{hint or ' Add it there.'}")
+        return None
+
+    def in_order(self, first: str, last: str) -> None:
+        if self[first] and self[last] and self[last] < self[first]:
+            self.refuse(last, f"is before {first}. Swap or correct them.")
+
+
+def _parameter(entry: Entry) -> None:
+    entry.choose("section", SECTIONS)
+    entry.choose("forecast", BRANCHES, default="none" if entry["section"] in ("excluded", "investments") else "auto")
+    if entry["parameter"].lower() == EXCHANGE_EFFECTS.lower():
+        entry.refuse("parameter", "is a line that cashops makes itself. Choose another name.")
+    if entry["parameter"].lower() == UNCATEGORIZED.lower():
+        entry.values["parameter"] = UNCATEGORIZED
+        if entry["section"] != "operating":
+            entry.refuse("section", f"cannot be used: {UNCATEGORIZED} always counts as operating.")
+
+
+def _account_order(account: str) -> str:
+    """As `account_order` in sql/macros.sql."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(30), account.upper())
+
+
+def _rule(entry: Entry) -> None:
+    entry.parameter()
+    entry.in_order("valid_from", "valid_to")
+    if not entry.choose("type", RULE_TYPES):
+        return
+    for column in _CONDITIONS:
+        if column in _NEEDED_BY_TYPE[entry["type"]] and entry[column] is None:
+            entry.refuse(column, f"A {entry['type']} rule needs this. Fill it in, or change the type.")
+        elif column not in _NEEDED_BY_TYPE[entry["type"]] and entry[column] is not None:
+            entry.refuse(column, f"would be ignored by a {entry['type']} rule. Clear it, or change the type.")
+    if entry["pattern"] and (fault := patterns.fault(entry["pattern"])):
+        entry.refuse("pattern", f"is not a valid regular expression: {fault}. Correct it, or drop the `re:`.")
+    if (
+        entry["gl_account"]
+        and entry["gl_to"]
+        and _account_order(entry["gl_account"]) > _account_order(entry["gl_to"]) + "~"
+    ):
+        entry.refuse("gl_to", "is below gl_account. Swap them.")
+
+
+def _override(entry: Entry) -> None:
+    given = {
+        column for column in ("unique_id", "cash_code", "gl_account", "month", "amount") if entry[column] is not None
+    }
+    if given == {"month", "amount"}:
+        entry.values["type"] = "OVERRIDE_MONTH"
+        investments = [known for known in (entry.parameters or {}).values() if known["section"] == "investments"]
+        if entry["parameter"] is None and len(investments) == 1:
+            entry.values["parameter"] = investments[0]["parameter"]
+        if (known := entry.parameter()) and known["section"] != "investments":
+            entry.refuse("parameter", "is not in the investments section, as a monthly amount's must be.")
+        return
+    entry.values["type"] = "OVERRIDE_TRANSACTION" if "unique_id" in given else "OVERRIDE_PAIR"
+    entry.parameter()
+    if given != {"unique_id"} and given - {"month"} != {"cash_code", "gl_account"}:
+        remedy = "Give unique_id alone; or cash_code and gl_account, with a month if you wish; or month and amount."
+        entry.refuse("override_id", f"has {' and '.join(sorted(given)) or 'no condition'}. {remedy}")
+
+
+def _schedule(entry: Entry) -> None:
+    if (known := entry.parameter()) and known["forecast"] != "schedule":
+        entry.refuse("parameter", f"is forecast by {known['forecast']}. Set it to schedule in parameters.csv.")
+    entry.choose("on_holiday", ("next", "previous", "stay"), default="next")
+    entry.in_order("first_date", "last_date")
+    every = entry["every_months"]
+    if every is not None and not (every.isascii() and every.isdigit() and 0 < int(every) < 1200):
+        entry.refuse("every_months", "is not a number of months. Write one such as 6, or leave it blank for once.")
+    else:
+        entry.values["every_months"] = every and int(every)
+
+
+def _currency(entry: Entry) -> None:
+    code = entry["currency"]
+    if code is not None and not (len(code) == 3 and code.isascii() and code.isalpha()):
+        entry.refuse("currency", "is not a currency. Write its three-letter code, like EUR.")
+    entry.values["currency"] = code and code.upper()
+
+
+def _rate(entry: Entry) -> None:
+    _currency(entry)
+    if entry["rate"] <= 0:
+        entry.refuse("rate", "is not above zero. Give the value of one unit in the reporting currency.")
+
+
+def _account(entry: Entry) -> None:
+    _currency(entry)
+    entry.values["cash_code"] = entry["cash_code"].upper()
+    if entry.choose("transactions", ("ledger", "bank"), default="ledger") and entry["transactions"] == "bank":
+        if entry["bank_account"] is None:
+            entry.refuse("bank_account", "An account that takes its transactions from the bank needs this.")
+
+
+@dataclass(frozen=True)
+class RuleTable:
+    table: Table
+    fields: dict[str, Content]
+    required: tuple[str, ...]
+    validate: Callable[[Entry], None]
+    # Each is a set of columns whose values no two rows may share.
+    unique: tuple[tuple[str, ...], ...]
+
+    @property
+    def path(self) -> str:
+        return f"cash/{self.table.name.removeprefix('listed_')}.csv"
+
+    @property
+    def layout(self) -> Layout:
+        return Layout(self.fields, tuple((name,) for name in self.required))
+
+    def entries(self, rows: pl.DataFrame, parameters: Parameters | None) -> Iterator[Entry]:
+        seen: dict[tuple[object, ...], int] = {}
+        for values in rows.iter_rows(named=True):
+            entry = Entry(values, parameters)
+            self.validate(entry)
+            for columns in self.unique:
+                key = (columns, *(str(values[column]).lower() for column in columns))
+                if (
+                    values[columns[-1]] is not None
+                    and seen.setdefault(key, values["source_row"]) != values["source_row"]
+                ):
+                    entry.refuse(columns[-1], f"is already in row {seen[key]}. Change or remove one of them.")
+            yield entry
+
+
+PARAMETERS = RuleTable(
+    tables.PARAMETERS,
+    {"parameter": TEXT, "section": TEXT, "forecast": TEXT},
+    ("parameter", "section"),
+    _parameter,
+    (("parameter",),),
+)
+RULES = RuleTable(
+    tables.RULES,
+    {"rule_id": ID, "type": TEXT, "gl_account": ID, "gl_to": ID, "cash_code": ID, "pattern": TEXT, "parameter": TEXT}
+    | {"valid_from": DATE, "valid_to": DATE},
+    ("rule_id", "type", "parameter"),
+    _rule,
+    (("rule_id",),),
+)
+OVERRIDES = RuleTable(
+    tables.OVERRIDES,
+    {"override_id": ID, "unique_id": ID, "ledger": TEXT, "cash_code": ID, "gl_account": ID, "month": MONTH}
+    | {"amount": MONEY, "parameter": TEXT, "reason": TEXT},
+    ("override_id",),
+    _override,
+    (("override_id",), ("ledger", "unique_id"), ("ledger", "month", "cash_code", "gl_account")),
+)
+SCHEDULES = RuleTable(
+    tables.SCHEDULES,
+    {"schedule_id": ID, "parameter": TEXT, "amount": MONEY, "first_date": DATE, "every_months": TEXT}
+    | {"last_date": DATE, "on_holiday": TEXT},
+    ("schedule_id", "parameter", "amount", "first_date"),
+    _schedule,
+    (("schedule_id",),),
+)
+RATES = RuleTable(
+    tables.RATES,
+    {"date": DATE, "currency": TEXT, "rate": Content.RATE},
+    ("date", "currency", "rate"),
+    _rate,
+    (("currency", "date"),),
+)
+ACCOUNTS = RuleTable(
+    tables.LISTED_ACCOUNTS,
+    {"cash_code": ID, "name": TEXT, "currency": TEXT, "bank_account": ID, "transactions": TEXT},
+    ("cash_code",),
+    _account,
+    (("cash_code",), ("bank_account",)),
+)
+
+# Parameters come first, because the others refer to them.
+RULE_TABLES = (PARAMETERS, RULES, OVERRIDES, SCHEDULES, RATES, ACCOUNTS)

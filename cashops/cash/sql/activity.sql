@@ -1,0 +1,1 @@
+select cash_date, count(*) as rows from cash.cleaned_transactions where moves_cash group by all order by cash_date

@@ -1,0 +1,64 @@
+with span as (
+    select
+        least(first_month, (select min(month) from cash.cashflow_monthly)) as first_month,
+        last_actual, is_provisional, data_through
+    from cash.boundary
+),
+
+flows as (
+    select
+        month,
+        sum(amount) as net_change,
+        -sum(amount) filter (section = 'investments') as invested,
+        -sum(amount) filter (section = 'operating' and direction = 'outflow') as outflow
+    from cash.cashflow_monthly_enriched
+    group by all
+),
+
+months as (
+    select
+        month::date as month, first_month, month <= last_actual as is_actual,
+        is_provisional and month = last_actual as is_provisional
+    from span, unnest(generate_series(first_month, last_actual + interval 12 month, interval 1 month)) as each (month)
+),
+
+-- The anchor is moved to the start of the first month by taking off the flows that came before it.
+start as (
+    select
+        -- An anchor that the ledger does not reach cannot be rolled: the flows in between are unknown.
+        if(
+            $opening_date::date <= greatest(data_through + 7, last_actual + interval 1 month),
+            coalesce($opening_total::decimal(38, 4), (select sum(opening_value) from cash.accounts)),
+            null
+        ) - (select coalesce(sum(amount), 0) from cash.cashflow_daily where cash_date < $opening_date::date) as cash,
+        $opening_investments::decimal(38, 4) + (
+            select coalesce(sum(amount), 0)
+            from cash.cashflow_daily
+            where cash_date < $opening_date::date and section = 'investments'
+        ) as investments
+    from span
+),
+
+rolled as (
+    select
+        month, is_actual, is_provisional,
+        coalesce(flows.net_change, 0) as net_change,
+        coalesce(invested, 0) as investment_amount,
+        start.cash + coalesce(sum(flows.net_change) over so_far, 0) as closing_cash,
+        start.investments + coalesce(sum(invested) over so_far, 0) as investments,
+        sum(outflow) over (order by month rows 11 preceding) as trailing_outflow,
+        if(date_diff('month', first_month, month) >= 11, 365, last_day(month) - first_month + 1) as dcoh_days
+    from months
+    left join flows using (month)
+    cross join start
+    window so_far as (order by month)
+)
+
+select
+    month, net_change, investment_amount, closing_cash,
+    closing_cash + investments as closing_balance,
+    closing_balance - net_change - investment_amount as opening_balance,
+    if(trailing_outflow > 0, closing_balance * dcoh_days / trailing_outflow, null) as dcoh,
+    dcoh_days, is_actual, is_provisional
+from rolled
+order by month

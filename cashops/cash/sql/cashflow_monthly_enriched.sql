@@ -1,0 +1,29 @@
+with as_made as (
+    select forecasts_as_made.* from cash.forecasts_as_made cross join cash.boundary where month <= last_actual
+),
+
+months_forecast as (
+    select distinct month, forecast_made_on from as_made
+),
+
+-- What was forecast and did not happen is a variance too, and so is what happened and was not forecast.
+actuals as (
+    select
+        month, parameter, direction, coalesce(monthly.amount, 0) as amount, true as is_actual,
+        if(months_forecast.month is null, null, coalesce(expected.amount, 0)) as forecast_amount,
+        months_forecast.forecast_made_on
+    from cash.cashflow_monthly as monthly
+    full join (from as_made where amount != 0) as expected using (month, parameter, direction)
+    left join months_forecast using (month)
+)
+
+select
+    series.*,
+    -- A parameter that was forecast may since have been renamed or excluded.
+    coalesce(nullif(parameters.section, 'excluded'), 'operating') as section,
+    amount - forecast_amount as variance,
+    boundary.is_provisional and month = last_actual as is_provisional
+from (from actuals union all by name select *, false as is_actual from cash.cashflow_forecast) as series
+left join cash.parameters using (parameter)
+cross join cash.boundary
+order by month, parameter, direction

@@ -1,0 +1,18 @@
+-- Accounts sort with each run of digits as a number, so that 900 is below 5000 and 5100-20 is within 5000..5999.
+create or replace temp macro account_order(account) as
+    regexp_replace(regexp_replace(upper(account), '(\d+)', repeat('0', 30) || '\1', 'g'), '0*(\d{30})', '\1', 'g');
+
+create or replace temp macro in_range(account, low, high) as
+    account_order(account) between account_order(low) and account_order(high) || '~';
+
+create or replace temp macro month_of(day) as date_trunc('month', day)::date;
+
+create or replace temp macro converted(amount, rate) as round(amount::decimal(38, 4) * rate, 2);
+
+-- These two word the messages of checks.
+create or replace temp macro shown(amount) as format('{:,.2f}', amount::double);
+
+create or replace temp macro place(file, sheet, row_number) as
+    concat(file, ', sheet ' || sheet, ', row ' || row_number);
+
+create or replace temp macro counted(number, noun) as format('{:,} {}{}', number, noun, if(number = 1, '', 's'));

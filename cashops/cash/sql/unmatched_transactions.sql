@@ -1,0 +1,1 @@
+select * from cash.categorized_transactions where rule_id is null

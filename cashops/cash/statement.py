@@ -1,0 +1,63 @@
+"""Lays the published figures out as a statement: months across, sections and parameters down."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+
+from duckdb import DuckDBPyConnection
+
+from cashops.cash.calendar import add_months
+from cashops.storage.problems import Refused
+
+_SECTIONS = ("operating", "investing", "financing", "investments", "exchange")
+_POSITION = """
+select month, is_actual, is_provisional, closing_cash - net_change, net_change, closing_cash, closing_balance,
+    round(dcoh)::bigint
+from cash.cash_position_monthly where month between ? and ? order by month
+"""
+_LINES = """
+select lines.section, parameter, month, sum(amount)
+from cash.cashflow_monthly_enriched as lines left join cash.parameters using (parameter)
+where month between ? and ?
+group by lines.section, parameter, month, priority having sum(amount) != 0 order by priority, parameter
+"""
+
+
+@dataclass(frozen=True)
+class Line:
+    section: str
+    label: str
+    figures: list[Decimal | int | None]
+    is_total: bool = False
+
+
+def lay_out(con: DuckDBPyConnection, first: date | None, last: date | None) -> tuple[list[str], list[Line]]:
+    """The title of each month, and the lines."""
+    [(last_actual,)] = con.execute("select last_actual from cash.boundary").fetchall()
+    if not last_actual:
+        raise Refused("No month with data has ended yet, so there is no statement.")
+    first = first or add_months(last or last_actual, -5 if last else -2)
+    last = last or max(add_months(first, 5), last_actual)
+    position = con.execute(_POSITION, [first, last]).fetchall()
+    if not position:
+        raise Refused(f"The statement has no month from {first:%Y-%m} to {last:%Y-%m}.")
+    months, is_actual, is_provisional, opening, net, cash, balance, dcoh = map(list, zip(*position, strict=True))
+    figures: dict[str, dict[str, dict[date, Decimal]]] = defaultdict(lambda: defaultdict(dict))
+    for section, parameter, month, amount in con.execute(_LINES, [first, last]).fetchall():
+        figures[section][parameter][month] = amount
+
+    lines = []
+    for section in filter(figures.__contains__, _SECTIONS):
+        parameters = figures[section]
+        lines += [Line(section, name, [amounts.get(month) for month in months]) for name, amounts in parameters.items()]
+        totals = [sum((amounts.get(month, 0) for amounts in parameters.values()), Decimal("0.00")) for month in months]
+        lines.append(Line(section, f"Net {section}", list(totals), is_total=True))
+    lines.append(Line("position", "Net change in cash", net, is_total=True))
+    if cash[0] is not None:
+        lines += [Line("position", "Opening cash", opening), Line("position", "Closing cash", cash, is_total=True)]
+        lines += [Line("position", "With investments", balance), Line("position", "Days Cash on Hand", dcoh)]
+    states = [
+        "provisional" if p else "actual" if a else "forecast" for a, p in zip(is_actual, is_provisional, strict=True)
+    ]
+    return [f"{month:%Y-%m} ({state})" for month, state in zip(months, states, strict=True)], lines

@@ -1,0 +1,1 @@
+"""Every table of the cash domain, declared once."""

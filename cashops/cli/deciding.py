@@ -1,0 +1,64 @@
+"""Commands that change something, each under a user's name and into the audit log."""
+
+from datetime import UTC, datetime
+from typing import Annotated
+
+import typer
+
+from cashops.actions import approvals as approving
+from cashops.actions import catalogue, retraction
+from cashops.actions.approvals import Action
+from cashops.actions.audit import Change
+from cashops.cli import rows, terminal
+from cashops.cli.options import Format, FormatOption, Reason, actor_of, project_of
+from cashops.storage import operations
+
+NEXT_RUN = "The next run publishes it; `cashops up` starts one by itself."
+File = Annotated[str, typer.Argument(help="Its name, its path, or its number in `cashops files`.")]
+Number = Annotated[int, typer.Argument(min=1, max=10**15, help="The request's number.")]
+
+
+def submit(context: typer.Context, action: Action, change: Change, done: str) -> None:
+    actor = actor_of(context)
+    number = approving.submit(project_of(context), actor, action, change, datetime.now(UTC))
+    if number is None:
+        terminal.result(f"{done} by {actor.name}. {NEXT_RUN}")
+    else:
+        terminal.result(f"This is request {number}. It takes effect when someone runs `cashops approve {number}`.")
+
+
+def retract(context: typer.Context, file: File, reason: Reason = None) -> None:
+    """Take a loaded file out of the figures. Rows that it had replaced count again."""
+    change = retraction.change_for(project_of(context), retraction.RETRACT, file, reason)
+    submit(context, retraction.RETRACT, change, f"{change.subject} was retracted")
+
+
+def reinstate(context: typer.Context, file: File, reason: Reason = None) -> None:
+    """Put a retracted file back, in its original place in the order of arrival."""
+    change = retraction.change_for(project_of(context), retraction.REINSTATE, file, reason)
+    submit(context, retraction.REINSTATE, change, f"{change.subject} was reinstated")
+
+
+def approvals(context: typer.Context, form: FormatOption = Format.TABLE) -> None:
+    """List the requests that await approval."""
+    with operations.reading(project_of(context)) as db:
+        waiting = approving.pending(db)
+    names = ["id", "action", "subject", "reason", "requested_by", "requested_at"]
+    rows.show(names, [[getattr(row, name) for name in names] for row in waiting], form)
+
+
+def _decide(context: typer.Context, number: int, reason: str | None, approve: bool) -> Change:
+    project, actor, now = project_of(context), actor_of(context), datetime.now(UTC)
+    return approving.decide(project, actor, number, catalogue.ACTIONS, now, approve=approve, reason=reason)
+
+
+def approve(context: typer.Context, number: Number, reason: Reason = None) -> None:
+    """Approve someone else's request, which makes the change."""
+    change = _decide(context, number, reason, approve=True)
+    terminal.result(f"Approved: {change.action} {change.subject}. {NEXT_RUN}")
+
+
+def reject(context: typer.Context, number: Number, reason: Reason = None) -> None:
+    """Reject a request, or withdraw your own."""
+    change = _decide(context, number, reason, approve=False)
+    terminal.result(f"Rejected: {change.action} {change.subject}.")

@@ -1,0 +1,59 @@
+"""Assembles the commands, and turns a user's mistake into a message and an exit status."""
+
+import os
+import sys
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cashops.cli import deciding, reading, running, setup, terminal, up
+from cashops.cli.options import Invocation
+from cashops.storage.problems import Refused
+
+app = typer.Typer(
+    add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="markdown"
+)
+
+_PANELS = {
+    "Set up": (setup.init, setup.demo),
+    "Run": (running.run, up.up, running.check),
+    "Read": (reading.status, reading.statement, reading.query, reading.files, reading.versions, reading.audit),
+    "Decide": (deciding.retract, deciding.reinstate, deciding.approvals, deciding.approve, deciding.reject),
+}
+for _panel, _commands in _PANELS.items():
+    for _command in _commands:
+        app.command(rich_help_panel=_panel)(_command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        terminal.result(f"cashops {version('cashops')}")
+        raise typer.Exit
+
+
+@app.callback()
+def common(
+    context: typer.Context,
+    folder: Annotated[Path, typer.Option("-C", "--project", metavar="DIR", help="The project folder.")] = Path(),
+    user: Annotated[
+        str | None, typer.Option(envvar="CASHOPS_USER", help="Your name, for the audit log. By default, your login.")
+    ] = None,
+    _: Annotated[bool, typer.Option("--version", help="Show the version.", callback=_show_version)] = False,
+) -> None:
+    """From ledger exports to a reconciled cash statement, forecast and position."""
+    context.obj = Invocation(folder, user)
+
+
+def main() -> None:
+    try:
+        app(prog_name="cashops")
+    except Refused as refusal:
+        terminal.problems(map(str, refusal.problems))
+        sys.exit(1)
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        terminal.problems([f"{error.filename}: {error.strerror}." if error.filename else str(error)])
+        sys.exit(1)

@@ -1,0 +1,100 @@
+"""Prints rows as a table, CSV or JSON."""
+
+import csv
+import json
+import math
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from datetime import date, datetime, time
+from decimal import Decimal
+from itertools import islice
+
+from rich import box
+from rich.table import Table
+from rich.text import Text
+
+from cashops.cli import terminal
+from cashops.cli.options import Format
+
+MOST_ROWS_IN_A_TABLE = 1000
+
+
+class Heading(str):
+    """A cell that starts a section or a total."""
+
+
+def money(amount: Decimal, separators: bool = True) -> str:
+    """Two decimals, or as many more as are not zero."""
+    whole, _, decimals = format(abs(amount) if amount == 0 else amount, ",f" if separators else "f").partition(".")
+    return f"{whole}.{decimals.rstrip('0').ljust(2, '0')}" if decimals else whole
+
+
+def _data(value: object) -> object:
+    if isinstance(value, Decimal):
+        return money(value, separators=False)
+    if isinstance(value, date | time):
+        return value.isoformat()
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    if isinstance(value, list | tuple):
+        return list(map(_data, value))
+    if isinstance(value, dict):
+        return {str(key): _data(each) for key, each in value.items()}
+    return value if value is None or isinstance(value, str | int | float) else str(value)
+
+
+def _csv_cell(value: object) -> object:
+    """A spreadsheet would run text that starts like a formula, so such text gets a leading apostrophe."""
+    if isinstance(value, str) and re.match(r"\s*[=+\-@]", value) and not re.fullmatch(r"[-+]?[\d.]*", value):
+        return f"'{value}"
+    return str(value).lower() if isinstance(value, bool) else _data(value)
+
+
+def _table_cell(value: object) -> Text:
+    if isinstance(value, Decimal):
+        return Text(money(value))
+    if isinstance(value, float):
+        return Text(f"{value:,.2f}" if abs(value) >= 1 else f"{value:.4g}")
+    if isinstance(value, datetime):
+        return Text(f"{value:%Y-%m-%d %H:%M:%S}")
+    return Text("" if value is None else terminal.plain(str(value).lower() if isinstance(value, bool) else str(value)))
+
+
+def _distinct(names: Sequence[str]) -> list[str]:
+    found: list[str] = []
+    for name in names:
+        found.append(next(new for n in range(len(names)) if (new := f"{name}_{n}" if n else name) not in found))
+    return found
+
+
+def show(names: Sequence[str], rows: Iterable[Sequence[object]], form: Format = Format.TABLE) -> None:
+    if form is Format.CSV:
+        writer = csv.writer(sys.stdout, lineterminator="\n")
+        writer.writerow(map(_csv_cell, names))
+        writer.writerows(map(_csv_cell, row) for row in rows)
+    elif form is Format.JSON:
+        keys, separator = _distinct(names), ""
+        sys.stdout.write("[")
+        for row in rows:
+            sys.stdout.write(separator + json.dumps(dict(zip(keys, map(_data, row), strict=True)), ensure_ascii=False))
+            separator = ",\n "
+        sys.stdout.write("]\n")
+    else:
+        shown = list(islice(rows, MOST_ROWS_IN_A_TABLE + 1))
+        _table(names, shown[:MOST_ROWS_IN_A_TABLE])
+        if len(shown) > MOST_ROWS_IN_A_TABLE:
+            terminal.note(f"Only the first {MOST_ROWS_IN_A_TABLE:,} rows are shown. `--format csv` prints them all.")
+
+
+def _table(names: Sequence[str], rows: list[Sequence[object]]) -> None:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for index, name in enumerate(names):
+        is_number = any(type(row[index]) in (int, float, Decimal) for row in rows)
+        table.add_column(Text(terminal.plain(name)), justify="right" if is_number else "left")
+    for row in rows:
+        table.add_row(*map(_table_cell, row), style="bold" if isinstance(row[0], Heading) else None)
+    # A wide table runs over the edge rather than have its figures cut short.
+    console = terminal.console()
+    console.width = max(console.width, console.measure(table, options=console.options.update_width(100_000)).maximum)
+    console.print(table)

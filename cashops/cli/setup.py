@@ -1,0 +1,52 @@
+"""`init` and `demo`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cashops.cli import running, terminal, up
+from cashops.cli.options import ConsolePort, DagsterPort, today
+from cashops.storage.project import Project
+
+
+def init(
+    context: typer.Context, folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder to make.")]
+) -> None:
+    """Make a project folder, with commented starter rules and empty inboxes. It overwrites nothing."""
+    from cashops.demo import starter
+
+    project = Project((context.obj.folder / folder).resolve())
+    if not starter.create(project):
+        terminal.result(f"{project.root} is already a project. Nothing was changed.")
+        return
+    terminal.result(f"{project.root} is ready. In it:", "bold")
+    terminal.result("  1. Copy a ledger export to data/inbox/cash/transactions.")
+    terminal.result("  2. Run `cashops inspect` on it, to see how it is read and to map its columns.")
+    terminal.result("  3. Run `cashops run`, then `cashops statement`.")
+
+
+def demo(
+    context: typer.Context,
+    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="By default, the project folder.")] = Path(),
+    transactions: Annotated[int, typer.Option(min=5_000, help="About how many to make.")] = 40_000,
+    seed: Annotated[int, typer.Option(min=0, help="The same seed and day give the same data.")] = 1,
+    serve: Annotated[bool, typer.Option("--up/--no-up", help="Whether to start the servers afterwards.")] = True,
+    train: Annotated[bool, typer.Option(help="Without training, the seasonal baseline stands in.")] = True,
+    port: ConsolePort = 8080,
+    dagster_port: DagsterPort = 3000,
+) -> None:
+    """Fill a project with synthetic data, run everything, then do `up`. Refuses one with real inputs."""
+    from cashops.demo import filling
+
+    project = Project((context.obj.folder / folder).resolve())
+    day = today(project)
+    with terminal.progress("Making the demo's data"):
+        earlier = filling.fill(project, day, transactions, seed)
+        # One run from last month leaves a forecast on record, so that the newest actual has a variance.
+        terminal.note(f"Running cash as of {earlier}, to have a forecast to compare with")
+        running.launch(project, "cash", earlier)
+        filling.catch_up(project)
+    running.run_cash(project, day, train)
+    if serve:
+        up.serve(project, dagster_port)

@@ -1,0 +1,131 @@
+"""`up`: the Dagster UI and daemon over one code server, until Ctrl-C."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from datetime import datetime
+
+import typer
+
+from cashops.cli import terminal
+from cashops.cli.options import ConsolePort, DagsterPort, project_of
+from cashops.cli.published import CASH
+from cashops.storage import locks, operations, runs, settings
+from cashops.storage.files import write_text
+from cashops.storage.problems import Refused
+from cashops.storage.project import Project
+from cashops.storage.runs import Outcome
+
+HOST = "127.0.0.1"
+START_SECONDS, STOP_SECONDS = 120, 20
+Children = dict[str, subprocess.Popen[bytes]]
+
+
+def _free_port(port: int = 0) -> int:
+    with socket.socket() as listener:
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        try:
+            listener.bind((HOST, port))
+        except OSError as error:
+            raise Refused(f"Port {port} cannot be used ({error.strerror}). Choose one with --dagster-port.") from None
+        return int(listener.getsockname()[1])
+
+
+@contextmanager
+def _child(project: Project, name: str, *arguments: str) -> Iterator[subprocess.Popen[bytes]]:
+    environment = os.environ | {"DAGSTER_HOME": str(project.dagster_home), "CASHOPS_PROJECT": str(project.root)}
+    path = project.data / "logs" / f"{name}.log"
+    path.parent.mkdir(exist_ok=True)
+    with path.open("wb") as log:
+        child = subprocess.Popen(
+            [sys.executable, "-P", "-m", *arguments],
+            cwd=project.dagster_home,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+        )
+    try:
+        yield child
+    finally:
+        child.terminate()
+        try:
+            child.wait(STOP_SECONDS)
+        except (subprocess.TimeoutExpired, KeyboardInterrupt):
+            child.kill()
+            child.wait()
+
+
+def _require_alive(children: Children) -> None:
+    for name, child in children.items():
+        if child.poll() is not None:
+            raise Refused(f"The {name} stopped, so the rest were stopped too. See data/logs/{name}.log.")
+
+
+def _await_port(port: int, children: Children) -> None:
+    deadline = time.monotonic() + START_SECONDS
+    while time.monotonic() < deadline:
+        _require_alive(children)
+        with suppress(OSError), socket.create_connection((HOST, port), timeout=1):
+            return
+        time.sleep(0.2)
+    raise Refused(f"Dagster did not start in {START_SECONDS} seconds. See data/logs.")
+
+
+def _report_runs(project: Project, children: Children) -> None:
+    with operations.reading(project) as db:
+        seen = runs.latest(db, CASH)
+    while True:
+        time.sleep(0.5)
+        _require_alive(children)
+        with operations.reading(project) as db:
+            last = runs.latest(db, CASH)
+        if last and last != seen:
+            seen = last
+            clock = f"{datetime.now(settings.load_or_default(project).timezone):%H:%M:%S}"
+            if last.outcome == Outcome.DONE:
+                terminal.result(f"{clock}  Cash is at version {last.version}, as of {last.as_of}.")
+            else:
+                terminal.problems(last.problems)
+                terminal.note(f"{clock}  Cash published nothing. The last good version is still being served.")
+
+
+def serve(project: Project, dagster_port: int) -> None:
+    from cashops.graph import launching
+
+    if locks.is_held(project, "up"):
+        raise Refused(f"`cashops up` is already running for {project.root}.")
+    _free_port(dagster_port)
+    for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(stop, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), locks.holding(project, "up"), ExitStack() as stack:
+        launching.open_instance(project).dispose()
+        code_port, workspace = _free_port(), project.dagster_home / "workspace.yaml"
+        location = {"host": HOST, "port": code_port, "location_name": "cashops"}
+        write_text(workspace, json.dumps({"load_from": [{"grpc_server": location}]}))
+        children: Children = {}
+
+        def start(name: str, *arguments: str) -> None:
+            children[name] = stack.enter_context(_child(project, name, *arguments, "--log-level", "warning"))
+
+        terminal.note("Starting Dagster…")
+        start("code-server", "dagster", "api", "grpc", "-m", "cashops.definitions", "-h", HOST, "-p", str(code_port))
+        _await_port(code_port, children)
+        start("daemon", "dagster.daemon", "run", "-w", str(workspace))
+        start("webserver", "dagster_webserver", "-w", str(workspace), "-h", HOST, "-p", str(dagster_port))
+        _await_port(dagster_port, children)
+        terminal.result(f"The Dagster UI is at http://{HOST}:{dagster_port}", "bold")
+        terminal.result(f"Watching {project.rules} and {project.inbox}. Ctrl-C stops everything.")
+        _report_runs(project, children)
+    terminal.note("Stopped.")
+
+
+def up(context: typer.Context, port: ConsolePort = 8080, dagster_port: DagsterPort = 3000) -> None:
+    """Start the Dagster UI and the daemon, with sensors on. One Ctrl-C stops them all."""
+    serve(project_of(context), dagster_port)

@@ -1,0 +1,94 @@
+"""Puts the demo into a project folder, unless that holds anything real."""
+
+import json
+import logging
+import shutil
+from datetime import date
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from cashops.cash.calendar import add_months
+from cashops.demo import exports, ledger, rules, starter
+from cashops.demo.chart import Span
+from cashops.storage import locks, operations
+from cashops.storage.files import file_hash, visible_files, write_text
+from cashops.storage.problems import Refused
+from cashops.storage.project import Project
+from cashops.storage.records import arrivals
+
+log = logging.getLogger(__name__)
+
+# All that an earlier demo made under data/.
+_MADE = ("inbox", "bronze", "warehouse", "published", "models", "dagster", ".demo")
+
+
+def _marker(project: Project) -> Path:
+    """Lists the hash of every file that the demo wrote, which is how its files are told from real ones."""
+    return project.data / "demo.json"
+
+
+def _held_back(project: Project) -> Path:
+    return project.data / ".demo"
+
+
+def _refuse_real_inputs(project: Project, ours: set[str], rule_files: dict[str, str]) -> None:
+    real = [
+        path.relative_to(project.root).as_posix()
+        for path in visible_files(project.inbox)
+        if file_hash(path) not in ours
+    ]
+    if project.operations.exists():
+        with operations.reading(project) as db:
+            real += [row.path for row in db.execute(sa.select(arrivals)) if row.sha256 not in ours]
+    for name, text in rule_files.items() if not ours else ():
+        path, blank = project.rules / name, starter.STARTER_RULES / name
+        if path.exists() and path.read_bytes() not in (text.encode(), blank.read_bytes()):
+            real.append(f"rules/{name}")
+    if real:
+        raise Refused(
+            f"{project.root} holds real inputs, such as {real[0]}, and the demo would mix invented figures with them. "
+            "Give it a folder of its own: `cashops demo DIR`."
+        )
+
+
+def fill(project: Project, today: date, size: int, seed: int) -> date:
+    """Start the demo afresh, keeping any edits to its rules. Returns the date before which files are in the inbox."""
+    span = Span(today)
+    rule_files = rules.files(span)
+    ours = set(json.loads(_marker(project).read_bytes())) if _marker(project).exists() else set()
+    _refuse_real_inputs(project, ours, rule_files)
+    if locks.is_held(project, "up"):
+        raise Refused("`cashops up` is running in this project. Stop it before making the demo again.")
+    if ours:
+        for name in _MADE:
+            shutil.rmtree(project.data / name, ignore_errors=True)
+        for path in project.data.glob(f"{project.operations.name}*"):
+            path.unlink()
+    for name, text in rule_files.items():
+        path = project.rules / name
+        if not (ours and path.exists() and file_hash(path) not in ours):
+            write_text(path, text)
+    starter.create(project)
+
+    log.info("Making five years of a ledger, with about %s transactions", f"{size:,}")
+    transactions, legs = ledger.generate(span, size, seed)
+    cutoff = add_months(today, -1)
+    for number, period in enumerate(exports.periods(span)):
+        inbox = project.inbox if period.first < cutoff else _held_back(project)
+        exports.write(inbox, period, transactions, legs, is_archive=number < 2)
+    made = [*visible_files(project.inbox), *visible_files(_held_back(project))]
+    made += [
+        project.rules / name
+        for name, text in rule_files.items()
+        if (project.rules / name).read_bytes() == text.encode()
+    ]
+    write_text(_marker(project), json.dumps(sorted(map(file_hash, made))))
+    return cutoff
+
+
+def catch_up(project: Project) -> None:
+    """Drop the files of the last two months."""
+    for path in visible_files(_held_back(project)):
+        path.rename(project.inbox / path.relative_to(_held_back(project)))
+    shutil.rmtree(_held_back(project), ignore_errors=True)

@@ -1,0 +1,29 @@
+"""A new project folder."""
+
+import shutil
+from pathlib import Path
+
+from cashops.cash.feeds import FEEDS
+from cashops.intake.rule_files import TABLE_SUFFIXES
+from cashops.storage.files import visible_files
+from cashops.storage.project import Project
+
+STARTER_RULES = Path(__file__).with_name("starter_rules")
+
+
+def create(project: Project) -> bool:
+    """Add whatever is missing, and say whether anything was."""
+    folders = [folder for feed in FEEDS if not (folder := project.inbox / feed.name).is_dir()]
+    for folder in folders:
+        folder.mkdir(parents=True)
+    # A project with history keeps its gaps: a starter file there would hide the loss of the real one.
+    starters = [] if project.operations.exists() else visible_files(STARTER_RULES)
+    copied = False
+    for starter in starters:
+        target = project.rules / starter.relative_to(STARTER_RULES)
+        if not any(target.with_suffix(suffix).exists() for suffix in (starter.suffix, *TABLE_SUFFIXES)):
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(starter, target)
+            copied = True
+    project.rules.mkdir(exist_ok=True)
+    return copied or bool(folders)

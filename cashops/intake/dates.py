@@ -1,0 +1,124 @@
+"""Dates as people write them. The order of day and month is decided once, from every date in the file."""
+
+import re
+from datetime import date, timedelta
+
+import polars as pl
+
+from cashops.intake.conventions import Evidence, decide
+
+_MONTH_NAMES = (
+    "january januar janvier enero jän jänner ene janv",
+    "february februar février febrero févr",
+    "march märz mars marzo mär mrz",
+    "april avril abril avr abr",
+    "may mai mayo",
+    "june juni juin junio",
+    "july juli juillet julio juil",
+    "august août agosto ago",
+    "september septembre septiembre sept",
+    "october oktober octobre octubre okt",
+    "november novembre noviembre",
+    "december dezember décembre diciembre dez déc dic",
+)
+_MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, start=1) for name in (names[:3], *names.split())}
+_TIME = r"(?i)(T|,?\s+(at\s+)?)\d{1,2}:\d\d(:\d\d([.,]\d+)?)?\s*([AP]M)?\s*(Z|[A-Z]{3,4}|[-+]\d\d(:?\d\d)?)?$"
+_FILLER = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\b|(?<=\d)(st|nd|rd|th)\b|\b(of|de)\b")
+# What ledgers write where there is no date.
+_NO_DATE = r"(?i)^([-–—0/. ]+|null|none|n/?a|nat|1899-12-3[01]|1900-01-0[01]|0?1/0?[01]/1900|0001-01-01|1753-01-01|9999-12-31|12/31/9999|31[./]12[./]9999)$"  # noqa: E501
+_EXCEL_EPOCH = date(1899, 12, 30)
+_SERIALS = range(20_000, 110_000)  # 1954 to 2201; smaller numbers are more likely to be something else
+_ORDERS = ("dmy", "mdy", "ymd")
+
+
+def _date(year: str, month: int, day: int) -> date | None:
+    if len(year) not in (2, 4):
+        return None
+    full = int(year) if len(year) == 4 else int(year) + (2000 if int(year) < 69 else 1900)
+    try:
+        return date(full, month, day) if 1900 <= full < 2200 else None
+    except (ValueError, OverflowError):
+        return None
+
+
+def readings(text: str, months: bool = False) -> dict[str, date | None]:
+    """What a text means in each order. With `months`, one that has no day means the first."""
+    if re.fullmatch(r"[0-9]{5,6}([.,][0-9]+)?", text) and (serial := int(re.split("[.,]", text)[0])) in _SERIALS:
+        return dict.fromkeys(_ORDERS, _EXCEL_EPOCH + timedelta(serial))
+    bare = _FILLER.sub(" ", text.casefold())
+    if not re.fullmatch(r"[\w\s/.,'\-–]{5,40}", bare):
+        return {}
+    if re.fullmatch("(19|20|21)[0-9]{6}" + ("|(19|20|21)[0-9]{4}" if months else ""), bare):
+        return dict.fromkeys(_ORDERS, _date(bare[:4], int(bare[4:6]), int(bare[6:] or 1)))
+    numbers, words = re.findall("[0-9]+", bare), re.findall(r"[^\W\d]+", bare)
+    if words:
+        month = _MONTHS.get(words[0]) if len(words) == 1 else None
+        if month and months and len(numbers) == 1:
+            numbers = ["1", *numbers]
+        if not month or len(numbers) != 2:
+            return {}
+        day, year = numbers[::-1] if len(numbers[0]) == 4 else numbers
+        return dict.fromkeys(_ORDERS, _date(year, month, int(day)))
+    if months and len(numbers) == 2 and max(map(len, numbers)) == 4:
+        year, month_number = sorted(numbers, key=len, reverse=True)
+        return dict.fromkeys(_ORDERS, _date(year, int(month_number), 1))
+    if len(numbers) != 3:
+        return {}
+    first, second, third = numbers
+    year_first = _date(first, int(second), int(third)) if len(third) <= 2 else None
+    if len(first) == 4:
+        return dict.fromkeys(_ORDERS, year_first)
+    return {
+        "dmy": _date(third, int(second), int(first)),
+        "mdy": _date(third, int(first), int(second)),
+        "ymd": year_first,
+    }
+
+
+def read_dates(cells: pl.DataFrame, order: str | None) -> tuple[pl.DataFrame, str | None]:
+    """Read `text`, beside `sheet`, `row`, `column` and `is_month`, into `value` and `fault`; and give the order."""
+    day = pl.col("text").str.strip_chars().str.replace(_TIME, "")
+    cells = cells.with_columns(day=pl.when(~day.str.contains(_NO_DATE)).then(day))
+    spellings = cells.select("day", "is_month").drop_nulls().unique()
+    meanings = pl.DataFrame(
+        [
+            {"day": text, "is_month": is_month} | readings(text, is_month)
+            for text, is_month in spellings.iter_rows()  # a few thousand, however long the file
+        ],
+        {"day": pl.String, "is_month": pl.Boolean} | dict.fromkeys(_ORDERS, pl.Date),
+    )
+    if order is None:
+        order = _order(cells, meanings)
+    chosen = meanings.select(
+        "day",
+        "is_month",
+        value=pl.col(order or "dmy"),
+        other=pl.col("dmy").is_not_null() | pl.col("mdy").is_not_null(),
+    )
+    cells = cells.join(chosen, on=["day", "is_month"], how="left", maintain_order="left")
+    fault = (
+        pl.when(pl.col("value").is_not_null() | pl.col("day").is_null())
+        .then(None)
+        .when("other")
+        .then(pl.lit(f"is not a date in {order} order, as the rest are. Correct it, or set `date_order`."))
+        .otherwise(pl.lit("is not a date. Write it like 2024-01-31."))
+    )
+    value = pl.when("is_month").then(pl.col("value").dt.month_start()).otherwise("value")
+    return cells.select(value=value, fault=fault), order
+
+
+def _order(cells: pl.DataFrame, meanings: pl.DataFrame) -> str | None:
+    def evidence(condition: pl.Expr) -> Evidence | None:
+        matching = meanings.filter(condition)
+        return Evidence.of(cells.join(matching, on="day", how="semi", maintain_order="left")) if len(matching) else None
+
+    dmy, mdy, ymd = map(pl.col, _ORDERS)
+    # 24-01-15 is as likely to start with its year as to end with it; with slashes or dots that is rare.
+    dashed = meanings.filter(pl.col("day").str.contains(r"^\d\d-\d\d?-\d\d?$"))
+    if dashed.height and dashed["ymd"].null_count() == 0:
+        if dashed["dmy"].null_count() and dashed["mdy"].null_count():
+            return "ymd"
+        doubtful = evidence(pl.col("day").is_in(dashed["day"].implode()) & (ymd != dmy.fill_null(mdy)))
+        decide("date_order", dict.fromkeys(_ORDERS), doubtful, "could start with its year or end with it")
+    sure = {"dmy": evidence(dmy.is_not_null() & mdy.is_null()), "mdy": evidence(mdy.is_not_null() & dmy.is_null())}
+    return decide("date_order", sure, evidence(dmy != mdy), "could have its day or its month first")

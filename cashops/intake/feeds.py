@@ -1,0 +1,77 @@
+"""The feeds that a domain declares, and `rules/feeds.yaml`, which says how each folder's files are read."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from cashops.intake.layouts import Content, Layout
+from cashops.intake.options import FeedOptions
+from cashops.intake.reader import Reading, read_table
+from cashops.storage import yaml_files
+from cashops.storage.chain import Source
+from cashops.storage.problems import Problem, Refused, did_you_mean
+
+FILE = "feeds.yaml"
+# The entry that gives the date order and decimal mark of rule tables.
+RULES_ENTRY = "rules"
+
+
+@dataclass(frozen=True)
+class Feed:
+    """A folder of the inbox. Its files are tables of one layout, or have a reader of their own."""
+
+    name: str
+    doc: str
+    layout: Layout | None = None
+    reader: Callable[[bytes, str], Reading] | None = None
+
+    @property
+    def source(self) -> Source:
+        return Source(("inbox", *self.name.split("/")), f"{self.doc} Dropped in `data/inbox/{self.name}/`.", "file")
+
+    def holds(self, path: str) -> bool:
+        return PurePosixPath(path).is_relative_to(self.name)
+
+    def read(self, content: bytes, path: str, options: FeedOptions, home_currency: str) -> Reading:
+        if self.reader:
+            return self.reader(content, path)
+        assert self.layout
+        return read_table(content, path, self.layout, options, home_currency)
+
+
+@dataclass(frozen=True)
+class FeedsFile:
+    entries: dict[str, FeedOptions]
+
+    def options(self, folder: str) -> FeedOptions:
+        """A subfolder inherits its parent's entry, and may override it."""
+        options = FeedOptions()
+        for parent in (*reversed(PurePosixPath(folder).parents), PurePosixPath(folder)):
+            if entry := self.entries.get(str(parent)):
+                options = options.overridden_by(entry)
+        return options
+
+
+def parse(content: bytes, feeds: Iterable[Feed]) -> tuple[FeedsFile, int]:
+    given, count = yaml_files.parse(dict[str, FeedOptions], f"rules/{FILE}", content)
+    entries = {folder.replace("\\", "/").strip("/"): options for folder, options in given.items()}
+    feeds = list(feeds)
+    problems = []
+    for folder, options in entries.items():
+        where = f"rules/{FILE}, {folder}"
+        reached = [feed for feed in feeds if feed.holds(folder) or feed.name.startswith(f"{folder}/")]
+        if not reached and folder != RULES_ENTRY:
+            names = [feed.name for feed in feeds]
+            hint = did_you_mean(folder, names) or f" The feeds are {', '.join(names)}."
+            problems.append(Problem(f"is not a feed or a folder in one.{hint}", f"rules/{FILE}", value=folder))
+            continue
+        fields = {name: kind for feed in reached if feed.layout for name, kind in feed.layout.fields.items()}
+        for name in (*options.columns, *options.constants):
+            if name not in fields:
+                hint = did_you_mean(name, fields) or f" Its columns are {', '.join(fields) or 'fixed'}."
+                problems.append(Problem(f"is not a column of this feed.{hint}", where, value=name))
+            elif name in options.constants and fields[name] not in (Content.TEXT, Content.IDENTIFIER):
+                problems.append(Problem("cannot be a constant: only text columns can.", where, value=name))
+    if problems:
+        raise Refused(*problems)
+    return FeedsFile(entries), count

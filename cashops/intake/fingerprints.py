@@ -1,0 +1,74 @@
+"""Everything that a domain's tables depend on, in a few hashes. Sensors and readers compare them."""
+
+import hashlib
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+
+import sqlalchemy as sa
+
+from cashops.intake import inbox
+from cashops.intake.inbox import Drop
+from cashops.storage.files import code_version, digest, visible_files
+from cashops.storage.project import Project
+from cashops.storage.records import arrivals, audit
+
+_CHANGES = {
+    "rules": "the rules have changed",
+    "inputs": "the inbox has changed",
+    "decisions": "someone has made a decision",
+    "model": "a model has been trained",
+    "code": "cashops has been upgraded",
+    "date": "it is now {date}",
+}
+
+
+def rule_files(project: Project, domain: str) -> dict[str, bytes]:
+    """The project-wide rule files and the domain's own, by their path under rules/."""
+    contents = {}
+    for path in (*visible_files(project.rules, below=False), *visible_files(project.rules / domain)):
+        with suppress(FileNotFoundError):  # an editor is swapping it
+            contents[path.relative_to(project.rules).as_posix()] = path.read_bytes()
+    return contents
+
+
+def rule_hashes(rules: Mapping[str, bytes]) -> dict[str, str]:
+    return {path: hashlib.sha256(content).hexdigest() for path, content in rules.items()}
+
+
+def trained_models(project: Project, domain: str) -> list[str]:
+    return [path.name for path in visible_files(project.models(domain), below=False)]
+
+
+def _last_arrival(db: sa.Connection, domain: str) -> int | None:
+    return db.scalar(sa.select(sa.func.max(arrivals.c.id)).where(arrivals.c.domain == domain))
+
+
+@dataclass(frozen=True)
+class State:
+    rules: Mapping[str, bytes]
+    drops: list[Drop]
+    models: list[str]
+
+    @classmethod
+    def now(cls, project: Project, db: sa.Connection, domain: str) -> "State":
+        return cls(rule_files(project, domain), inbox.new_drops(project, db, domain), trained_models(project, domain))
+
+    def has_inputs(self, db: sa.Connection, domain: str) -> bool:
+        return any(drop.path.startswith(f"{domain}/") for drop in self.drops) or bool(_last_arrival(db, domain))
+
+    def fingerprint(self, db: sa.Connection, domain: str, as_of: date) -> dict[str, str]:
+        last_decision = db.scalar(sa.select(sa.func.max(audit.c.id)).where(audit.c.domain == domain))
+        return {
+            "rules": digest(rule_hashes(self.rules)),
+            "inputs": digest(_last_arrival(db, domain), [(drop.path, drop.signature) for drop in self.drops]),
+            "decisions": str(last_decision or 0),
+            "model": digest(self.models),
+            "code": code_version(),
+            "date": as_of.isoformat(),
+        }
+
+
+def changes(before: Mapping[str, str], now: Mapping[str, str]) -> list[str]:
+    return [words.format(**now) for part, words in _CHANGES.items() if before.get(part) != now[part]]

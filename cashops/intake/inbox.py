@@ -1,0 +1,47 @@
+"""What is in the inbox that has not been dealt with. Opens no file."""
+
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from cashops.storage.files import visible_files
+from cashops.storage.project import Project
+from cashops.storage.records import sightings
+
+# A file that changed more recently than this may still be being copied.
+SETTLE_SECONDS = 1.0
+
+
+@dataclass(frozen=True)
+class Drop:
+    path: str
+    size: int
+    modified_ns: int
+    # Unlike the modification time, a copying program cannot set this back.
+    changed_ns: int
+
+    @classmethod
+    def of(cls, project: Project, path: str) -> "Drop | None":
+        try:
+            stat = (project.inbox / path).stat()
+        except FileNotFoundError:
+            return None
+        return cls(path, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
+
+    @property
+    def signature(self) -> str:
+        return f"{self.size}:{self.modified_ns}:{self.changed_ns}"
+
+    def seconds_to_settle(self, now: float) -> float:
+        age = now - self.changed_ns / 1e9
+        return SETTLE_SECONDS - age if 0 <= age < SETTLE_SECONDS else 0
+
+
+def new_drops(project: Project, db: sa.Connection, domain: str) -> list[Drop]:
+    """In order of arrival. Files loose in the inbox itself are included, so that someone is told of them."""
+    query = sa.select(sightings.c.path, sightings.c.signature).where(sightings.c.domain == domain)
+    seen = {path: signature for path, signature in db.execute(query)}  # noqa: C416 (a result is not a mapping)
+    files = [*visible_files(project.inbox / domain), *visible_files(project.inbox, below=False)]
+    drops = [Drop.of(project, path.relative_to(project.inbox).as_posix()) for path in files]
+    unseen = [drop for drop in drops if drop and seen.get(drop.path) != drop.signature]
+    return sorted(unseen, key=lambda drop: (drop.modified_ns, drop.path))

@@ -1,0 +1,131 @@
+"""What columns a kind of file has, and which header is which."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import cached_property
+
+import polars as pl
+
+from cashops.intake.options import FeedOptions
+from cashops.storage.problems import did_you_mean
+
+AMOUNT_PARTS = ("debit", "credit", "debit_credit")
+_WORKING_COLUMNS = {"index", "sheet", "row", "line", "header", "detail", "dated", "message", "value", "column", "text"}
+PLACE = pl.Schema({"source_sheet": pl.String, "source_row": pl.Int64})
+
+
+class Content(Enum):
+    TEXT = auto()
+    IDENTIFIER = auto()
+    DATE = auto()
+    MONTH = auto()
+    MONEY = auto()
+    RATE = auto()
+
+    @property
+    def polars(self) -> pl.DataType:
+        if self in (Content.MONEY, Content.RATE):
+            return pl.Decimal(18, 4 if self is Content.MONEY else 10)
+        return pl.Date() if self in (Content.DATE, Content.MONTH) else pl.String()
+
+
+@dataclass(frozen=True)
+class Layout:
+    fields: Mapping[str, Content]
+    # Each group needs one of its fields, in the header and in every row.
+    required: tuple[tuple[str, ...], ...]
+    # Rows of a ledger have a signed `amount`, and titles, totals and footnotes may stand among them.
+    is_ledger: bool = False
+    key: str | None = None
+    # Fields that may differ between two rows of one key in one file.
+    may_change: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if clashes := _WORKING_COLUMNS & self.fields.keys():
+            raise ValueError(f"The reader keeps {sorted(clashes)} beside the fields, so no field can be so named")
+
+    @property
+    def schema(self) -> pl.Schema:
+        """Of the rows that are read. A ledger's debit and credit have become its signed amount."""
+        kept = {
+            name: each.polars for name, each in self.fields.items() if not (self.is_ledger and name in AMOUNT_PARTS)
+        }
+        return pl.Schema({**kept, **PLACE})
+
+    def having(self, *contents: Content) -> list[str]:
+        return [name for name, content in self.fields.items() if content in contents]
+
+
+def simplified(header: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", header).casefold()))
+
+
+def _without_prefix(header: str) -> str:
+    return simplified(re.sub(r"^(\w+\.)+(?=\w)", "", header.strip()))
+
+
+@dataclass(frozen=True)
+class Header:
+    cells: list[str]
+    # Several positions mean that the header names a field more than once.
+    positions: dict[str, list[int]] = field(default_factory=dict)
+    unknown: list[str] = field(default_factory=list)
+    missing: list[tuple[str, ...]] = field(default_factory=list)
+
+    def title(self, name: str) -> str:
+        return " ".join(self.cells[self.positions[name][0]].split()) if name in self.positions else name
+
+
+@dataclass(frozen=True)
+class HeaderMatcher:
+    layout: Layout
+    options: FeedOptions
+
+    @cached_property
+    def _names(self) -> dict[str, list[str]]:
+        """Each field's headers, best first. A header that the feed maps or ignores is not also taken by name."""
+        mapped = {name: list(map(simplified, headers)) for name, headers in self.options.columns.items()}
+        taken = {header for headers in mapped.values() for header in headers} | self._ignored
+        return {
+            name: mapped.get(name, []) + [own for own in [simplified(name)] if own not in taken]
+            for name in self.layout.fields
+        }
+
+    @cached_property
+    def _ignored(self) -> set[str]:
+        return set(map(simplified, self.options.ignore))
+
+    @cached_property
+    def words(self) -> str:
+        """A regular expression that every header row matches, and few other rows do."""
+        groups = [group for group in self.layout.required if not self.options.constants.keys() & set(group)]
+        spellings = [r"[\W_]*".join(candidate) for name in groups[-1] for candidate in self._names[name]]
+        return "(?i)" + "|".join(spellings)
+
+    def match(self, cells: list[str]) -> Header:
+        whole, short = list(map(simplified, cells)), list(map(_without_prefix, cells))
+        positions = {}
+        for name, candidates in self._names.items():
+            for candidate, spellings in ((c, s) for c in candidates for s in (whole, short)):
+                found = [i for i, cell in enumerate(spellings) if cell == candidate and whole[i] not in self._ignored]
+                if found:
+                    positions[name] = found
+                    break
+        used = {position for found in positions.values() for position in found}
+        known = self._ignored | {candidate for candidates in self._names.values() for candidate in candidates}
+        unknown = [
+            " ".join(cell.split())
+            for i, cell in enumerate(cells)
+            if whole[i] and i not in used and not {whole[i], short[i]} & known
+        ]
+        given = positions.keys() | self.options.constants.keys()
+        return Header(cells, positions, unknown, [group for group in self.layout.required if not given & set(group)])
+
+    def score(self, cells: list[str]) -> int:
+        return len(self.match(cells).positions) if any(map(str.isalpha, "".join(cells))) else 0
+
+    def hint(self, unknown: str) -> str:
+        return did_you_mean(unknown, self.layout.fields)

@@ -1,0 +1,100 @@
+"""Bronze files as typed Parquet, kept under a key of the bytes, the feed's options and the code."""
+
+import json
+import shutil
+from collections.abc import Collection
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import polars as pl
+
+from cashops.intake.feeds import Feed
+from cashops.intake.options import FeedOptions
+from cashops.intake.worker import Worker
+from cashops.storage import bronze
+from cashops.storage.files import code_version, digest, replacing, write_text
+from cashops.storage.problems import Problem, Refused
+from cashops.storage.project import Project
+
+SUMMARY = "summary.json"
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A reading's key and row accounting."""
+
+    key: str
+    all_rows: int
+    loaded_rows: int
+    duplicate_rows: int
+    furniture_rows: int
+    rejected_rows: int
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Request:
+    feed: Feed
+    path: str
+    sha256: str
+    options: FeedOptions
+    home_currency: str
+
+    @property
+    def key(self) -> str:
+        return digest(code_version(), self.path, self.sha256, self.options.model_dump_json(), self.home_currency)
+
+    def folder(self, project: Project) -> Path:
+        return project.readings / self.feed.name.partition("/")[0] / self.key
+
+    def cached(self, project: Project) -> Stored | None:
+        summary = self.folder(project) / SUMMARY
+        return Stored(**json.loads(summary.read_bytes())) if summary.exists() else None
+
+    def read(self, project: Project, worker: Worker) -> Stored:
+        return worker.call(self.path, _read_and_store, self, project)
+
+
+def _read_and_store(request: Request, project: Project) -> Stored:
+    source = bronze.path_of(project, request.sha256)
+    if not source.exists():
+        raise Refused(Problem(f"Its copy, {source}, is missing. Restore it from a backup.", request.path))
+    try:
+        reading = request.feed.read(source.read_bytes(), request.path, request.options, request.home_currency)
+    except (Refused, OSError, KeyboardInterrupt):
+        raise
+    except BaseException as error:  # the parsers' panics are not Exceptions; whatever happened, name the file
+        message = f"It could not be read ({type(error).__name__}: {str(error)[:200]}). Export it again, or remove it."
+        raise Refused(Problem(message, request.path)) from error
+    for name, frame in reading.frames.items():
+        with replacing(request.folder(project) / f"{name}.parquet") as draft:
+            frame.with_columns(reading=pl.lit(request.key)).with_row_index("line").write_parquet(
+                draft, compression="lz4"
+            )
+    stored = Stored(
+        request.key,
+        reading.all_rows,
+        reading.frames["rows"].height,
+        reading.duplicate_rows,
+        reading.furniture_rows,
+        reading.rejected_rows,
+        reading.notes,
+    )
+    write_text(request.folder(project) / SUMMARY, json.dumps(asdict(stored)))
+    return stored
+
+
+def parquet_files(project: Project, domain: str, keys: Collection[str], frame: str, schema: pl.Schema) -> list[str]:
+    """The files that hold one frame of some readings, after an empty one, so that there is always a schema."""
+    folder = project.readings / domain
+    empty = folder / f"empty-{digest(schema)}.parquet"
+    if not empty.exists():
+        with replacing(empty) as draft:
+            pl.DataFrame(schema={"line": pl.UInt32, **schema, "reading": pl.String}).write_parquet(draft)
+    return [str(empty), *(str(folder / key / f"{frame}.parquet") for key in keys)]
+
+
+def prune(project: Project, domain: str, keys: Collection[str]) -> None:
+    for folder in (project.readings / domain).glob("*/"):
+        if folder.name not in keys:
+            shutil.rmtree(folder)

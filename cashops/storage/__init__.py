@@ -1,0 +1,1 @@
+"""Where things are kept: the project folder, warehouse, published versions and operations database."""

@@ -1,0 +1,41 @@
+"""Every input as it was received, named by its SHA-256 and never changed."""
+
+import hashlib
+import shutil
+import tempfile
+from pathlib import Path
+
+from cashops.storage.files import file_hash, replacing
+from cashops.storage.project import Project
+
+
+def path_of(project: Project, sha256: str) -> Path:
+    return project.bronze / sha256[:2] / sha256
+
+
+def keep_bytes(project: Project, content: bytes) -> str:
+    sha256 = hashlib.sha256(content).hexdigest()
+    if not path_of(project, sha256).exists():
+        with replacing(path_of(project, sha256)) as draft:
+            draft.write_bytes(content)
+            draft.chmod(0o440)
+    return sha256
+
+
+def keep_file(project: Project, source: Path) -> str:
+    """The copy is what gets hashed, so its name is true even if the source changes meanwhile."""
+    project.bronze.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=project.bronze, prefix=".") as folder:
+        copy = Path(shutil.copyfile(source, Path(folder, "copy")))
+        sha256 = file_hash(copy)
+        if not path_of(project, sha256).exists():
+            copy.chmod(0o440)
+            with replacing(path_of(project, sha256)) as draft:
+                copy.rename(draft)
+    return sha256
+
+
+def begins_with(project: Project, sha256: str, earlier_sha256: str, earlier_size: int) -> bool:
+    """Whether a file is an earlier one with more written at its end."""
+    with path_of(project, sha256).open("rb") as file:
+        return hashlib.sha256(file.read(earlier_size)).hexdigest() == earlier_sha256

@@ -1,0 +1,112 @@
+"""Makes and checks a chain's tables from what a run pinned, reusing those whose inputs have not changed."""
+
+import logging
+from collections.abc import Mapping
+from functools import cached_property
+
+import polars as pl
+
+from cashops.storage import schemas
+from cashops.storage.chain import CONNECTION, Chain, Check, Work
+from cashops.storage.files import code_version, digest
+from cashops.storage.problems import Refused
+from cashops.storage.warehouse import Built, Verdict, Warehouse, query
+
+log = logging.getLogger(__name__)
+
+SCHEMA_CHECK = "matches_schema"
+MOST_PROBLEMS_KEPT = 20
+
+
+class Builder:
+    def __init__(self, chain: Chain, warehouse: Warehouse, values: Mapping[str, object]) -> None:
+        self.chain, self.warehouse, self.values = chain, warehouse, values
+        if chain.macros:
+            warehouse.con.execute(chain.macros)
+
+    @cached_property
+    def _digests(self) -> dict[str, str]:
+        return {
+            name: digest(value.write_json() if isinstance(value, pl.DataFrame) else value)
+            for name, value in self.values.items()
+        }
+
+    def _stamp(self, work: Work) -> str:
+        built = self.warehouse.built
+        if missing := [name for name in self.chain.tables_read_by(work) if name not in built]:
+            raise Refused(f"{work.table.qualified} needs {', '.join(missing)}. Materialise that first.")
+        parts = [(name, built[name].stamp if name in self.chain.steps else self._digests[name]) for name in work.reads]
+        return digest(code_version(), work.table.name, parts)
+
+    def _call(self, work: Work) -> object:
+        assert work.function
+        arguments: dict[str, object] = {}
+        for name in work.arguments:
+            if name == CONNECTION:
+                arguments[name] = self.warehouse.con
+            elif name in self.chain.steps:
+                arguments[name] = self.warehouse.frame(self.chain.steps[name].table)
+            else:
+                arguments[name] = self.values[name]
+        return work.function(**arguments)
+
+    def build(self, name: str, *, reuse: bool) -> tuple[Built, bool]:
+        """Return the table's record, and whether it was reused."""
+        step = self.chain.steps[name]
+        stamp = self._stamp(step)
+        before = self.warehouse.built.get(name)
+        if reuse and before and before.stamp == stamp:
+            return before, True
+        log.debug("Building %s", step.table.qualified)
+        rows = self._call(step) if step.function else step.sql
+        return self.warehouse.write(step.table, rows, self.values, stamp), False  # type: ignore[arg-type]
+
+    def _check_stamps(self, name: str) -> dict[str, str]:
+        if name not in self.warehouse.built:
+            raise Refused(f"{self.chain.domain}.{name} cannot be checked before it is made. Materialise it first.")
+        own = self.warehouse.built[name].stamp
+        return {SCHEMA_CHECK: own} | {c.name: digest(own, self._stamp(c)) for c in self.chain.checks_of(name)}
+
+    def check(self, name: str, *, reuse: bool) -> list[Verdict]:
+        """The verdict of each of a table's checks."""
+        stamps = self._check_stamps(name)
+        checks = {check.name: check for check in self.chain.checks_of(name)}
+        fresh = []
+        for check, stamp in stamps.items():
+            before = self.warehouse.verdicts.get((name, check))
+            if not (reuse and before and before.stamp == stamp):
+                found = self._problems(checks[check]) if check in checks else self._schema_problems(name)
+                kept = found.sort("blocks", descending=True, maintain_order=True).head(MOST_PROBLEMS_KEPT)
+                fresh.append(Verdict(name, check, stamp, found.height, kept["problem"].to_list(), kept["blocks"].any()))
+        if fresh:
+            self.warehouse.record(fresh)
+        return [self.warehouse.verdicts[name, check] for check in stamps]
+
+    def _schema_problems(self, name: str) -> pl.DataFrame:
+        found = schemas.violations(self.warehouse.con, self.chain.steps[name].table, self.warehouse.built[name].rows)
+        return pl.DataFrame({"problem": found}, {"problem": pl.String}).with_columns(blocks=True)
+
+    def _problems(self, check: Check) -> pl.DataFrame:
+        if check.function:
+            found = pl.DataFrame({"problem": self._call(check)}, {"problem": pl.String})
+        else:
+            found = query(self.warehouse.con, check.sql, self.values)
+        return found if "blocks" in found.columns else found.with_columns(blocks=check.blocking)
+
+    def passed_verdicts(self) -> list[Verdict]:
+        """Every verdict, provided that all tables follow from what is pinned and no blocking check has failed.
+
+        Any one table can be rematerialised from the Dagster UI, so publishing has to ask this for itself.
+        """
+        verdicts = []
+        for name, step in self.chain.steps.items():
+            built = self.warehouse.built.get(name)
+            if not built or built.stamp != self._stamp(step):
+                raise Refused(
+                    f"{step.table.qualified} does not reflect the current rules and inputs, so nothing was published. "
+                    "Materialise it and everything downstream of it."
+                )
+            verdicts += self.check(name, reuse=True)
+            if failed := [sentence for verdict in verdicts if verdict.blocks for sentence in verdict.sentences]:
+                raise Refused(*failed)
+        return verdicts

@@ -1,0 +1,63 @@
+"""Writing files so that a reader sees all of one or none of it, and naming things by their content."""
+
+import hashlib
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+_UNFINISHED_SUFFIXES = (".part", ".partial", ".filepart", ".crdownload", ".download", ".tmp", ".swp", "~")
+_SYSTEM_FILES = ("thumbs.db", "desktop.ini")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a hidden neighbour to write, which takes the place of `path` if all goes well."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        yield draft
+        with draft.open("rb") as written:
+            os.fsync(written.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8")
+
+
+def visible_files(folder: Path, below: bool = True) -> list[Path]:
+    """Every file in a folder and, unless told not to, below it; but for hidden ones, lock files and unfinished downloads."""
+    found = []
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        folders[:] = [name for name in folders if below and not name.startswith(".")]
+        found += [
+            Path(parent, name)
+            for name in names
+            if not name.startswith((".", "~$"))
+            and not name.lower().endswith(_UNFINISHED_SUFFIXES)
+            and name.lower() not in _SYSTEM_FILES
+        ]
+    return sorted(found)
+
+
+def file_hash(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def digest(*parts: object) -> str:
+    """A short hash of values whose `repr` is the same in every process."""
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
+
+
+@cache
+def code_version() -> str:
+    """A hash of the installed source, so that an upgrade rebuilds whatever is rebuildable."""
+    package = Path(__file__).parent.parent
+    return digest([path.read_bytes() for path in sorted([*package.rglob("*.py"), *package.rglob("*.sql")])])[:12]

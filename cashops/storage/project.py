@@ -1,0 +1,59 @@
+"""The layout of a project folder."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from cashops.storage.problems import Refused
+
+
+@dataclass(frozen=True)
+class Project:
+    root: Path
+
+    @classmethod
+    def at(cls, folder: Path) -> "Project":
+        project = cls(folder.resolve())
+        if not project.rules.is_dir():
+            raise Refused(
+                f"{project.root} is not a cashops project: it has no rules folder. "
+                "Make one with `cashops init DIR`, or name one with `cashops -C DIR`."
+            )
+        return project
+
+    @property
+    def rules(self) -> Path:
+        return self.root / "rules"
+
+    @property
+    def data(self) -> Path:
+        return self.root / "data"
+
+    @property
+    def inbox(self) -> Path:
+        return self.data / "inbox"
+
+    @property
+    def bronze(self) -> Path:
+        return self.data / "bronze"
+
+    @property
+    def operations(self) -> Path:
+        return self.data / "operations.db"
+
+    @property
+    def readings(self) -> Path:
+        """Bronze files as typed rows, kept so that each is parsed once."""
+        return self.data / "warehouse" / "readings"
+
+    @property
+    def dagster_home(self) -> Path:
+        return self.data / "dagster"
+
+    def warehouse(self, domain: str) -> Path:
+        return self.data / "warehouse" / f"{domain}.duckdb"
+
+    def published(self, domain: str) -> Path:
+        return self.data / "published" / domain
+
+    def models(self, domain: str) -> Path:
+        return self.data / "models" / domain

@@ -1,0 +1,43 @@
+"""`rules/settings.yaml`: what applies to the whole project."""
+
+from contextlib import suppress
+from datetime import date, datetime
+from typing import Annotated, Literal
+from zoneinfo import ZoneInfo
+
+from pydantic import Field, PositiveFloat, PositiveInt
+
+from cashops.storage import yaml_files
+from cashops.storage.problems import Refused
+from cashops.storage.project import Project
+from cashops.storage.yaml_files import Settings
+
+FILE = "settings.yaml"
+
+
+class Approvals(Settings):
+    required: tuple[Literal["retract", "reinstate"], ...] = ()
+    allow_own: bool = False
+
+
+class ProjectSettings(Settings):
+    timezone: ZoneInfo | None = None
+    read_timeout_seconds: PositiveFloat = 1800
+    memory_limit: Annotated[str, Field(pattern=r"^[1-9]\d*(\.\d+)? ?(MB|GB|MiB|GiB)$")] = "1GB"
+    threads: PositiveInt | None = None
+    approvals: Approvals = Approvals()
+
+    def today(self, now: datetime) -> date:
+        return now.astimezone(self.timezone).date()
+
+
+def load(project: Project) -> ProjectSettings:
+    path = project.rules / FILE
+    return yaml_files.parse(ProjectSettings, f"rules/{FILE}", path.read_bytes() if path.exists() else b"")[0]
+
+
+def load_or_default(project: Project) -> ProjectSettings:
+    """For callers that must go on whatever the file holds. The next run reports its mistakes."""
+    with suppress(Refused):
+        return load(project)
+    return ProjectSettings()

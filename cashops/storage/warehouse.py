@@ -1,0 +1,121 @@
+"""A domain's DuckDB file: its tables, what each was built from, and how its checks came out."""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import polars as pl
+from duckdb import DuckDBPyConnection, DuckDBPyRelation
+
+from cashops.storage import settings
+from cashops.storage.chain import SQL_FRAME, SQL_VALUE, without_comments
+from cashops.storage.project import Project
+from cashops.storage.tables import Table
+
+
+def connection_config(project: Project) -> dict[str, Any]:
+    chosen = settings.load_or_default(project)
+    return {
+        "autoinstall_known_extensions": False,  # cashops needs none, and must work offline
+        "memory_limit": chosen.memory_limit,
+    } | ({"threads": chosen.threads} if chosen.threads else {})
+
+
+@dataclass(frozen=True)
+class Built:
+    """`stamp` is a hash of the code and of everything that the table was made from."""
+
+    stamp: str
+    rows: int
+
+
+@dataclass(frozen=True)
+class Verdict:
+    table: str
+    check: str
+    stamp: str
+    count: int
+    problems: list[str]
+    blocks: bool
+
+    @property
+    def passed(self) -> bool:
+        return self.count == 0
+
+    @property
+    def sentences(self) -> list[str]:
+        more = self.count - len(self.problems)
+        return self.problems + ([f"…and {more:,} more like that."] if more else [])
+
+
+def _prepared(con: DuckDBPyConnection, sql: str, values: Mapping[str, object]) -> tuple[str, dict[str, object]]:
+    """Puts the `pinned_` frames that the SQL names in reach, and picks out the `$values` to bind."""
+    sql = without_comments(sql)
+    for name in set(SQL_FRAME.findall(sql)):
+        con.register(f"pinned_{name}", values[name])
+    return sql, {name: values[name] for name in SQL_VALUE.findall(sql)}
+
+
+def run_sql(con: DuckDBPyConnection, sql: str, values: Mapping[str, object]) -> DuckDBPyConnection:
+    return con.execute(*_prepared(con, sql, values))
+
+
+def query(con: DuckDBPyConnection, sql: str, values: Mapping[str, object]) -> pl.DataFrame:
+    text, bound = _prepared(con, sql, values)
+    return con.sql(text, params=bound).pl()
+
+
+class Warehouse:
+    """DuckDB names a database after its file, so `cash.rules` means the same here as in a published version."""
+
+    def __init__(self, con: DuckDBPyConnection) -> None:
+        self.con = con
+        con.execute("create schema if not exists meta")
+        con.execute("create table if not exists meta.built (name varchar, stamp varchar, row_count bigint)")
+        con.execute("create table if not exists meta.verdicts (table_name varchar, name varchar, verdict json)")
+        self.built = {name: Built(stamp, rows) for name, stamp, rows in con.execute("from meta.built").fetchall()}
+        self.verdicts = {
+            (table, name): Verdict(**json.loads(verdict))
+            for table, name, verdict in con.execute("from meta.verdicts").fetchall()
+        }
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        self.con.begin()
+        try:
+            yield
+        except BaseException:
+            self.con.rollback()
+            raise
+        self.con.commit()
+
+    def write(
+        self, table: Table, rows: str | pl.DataFrame | DuckDBPyRelation, values: Mapping[str, object], stamp: str
+    ) -> Built:
+        """Replace a table and its stamp in one transaction, and forget its checks."""
+        if not isinstance(rows, str):
+            self.con.register("new_rows", rows)
+        select = rows if isinstance(rows, str) else "from new_rows"
+        with self._transaction():
+            self.con.execute(table.ddl)
+            [(count,)] = run_sql(self.con, f"insert into {table.qualified} by name\n{select}", values).fetchall()
+            self.con.execute("delete from meta.built where name = ?", [table.name])
+            self.con.execute("delete from meta.verdicts where table_name = ?", [table.name])
+            self.con.execute("insert into meta.built values (?, ?, ?)", [table.name, stamp, count])
+        self.verdicts = {key: verdict for key, verdict in self.verdicts.items() if verdict.table != table.name}
+        self.built[table.name] = Built(stamp, count)
+        return self.built[table.name]
+
+    def record(self, verdicts: list[Verdict]) -> None:
+        with self._transaction():
+            for verdict in verdicts:
+                key = [verdict.table, verdict.check]
+                self.con.execute("delete from meta.verdicts where table_name = ? and name = ?", key)
+                self.con.execute("insert into meta.verdicts values (?, ?, ?)", [*key, json.dumps(asdict(verdict))])
+        self.verdicts |= {(verdict.table, verdict.check): verdict for verdict in verdicts}
+
+    def frame(self, table: Table) -> pl.DataFrame:
+        """A table of modest size, in a fixed order."""
+        return self.con.table(table.qualified).order(", ".join(table.key) or "all").pl()

@@ -1,0 +1,8 @@
+# Settings for the whole project. Each line shows a default; remove its "# " to change it.
+
+# timezone: America/New_York    # what "today" means; by default, this machine's zone
+# read_timeout_seconds: 1800    # for one file
+# memory_limit: 1GB             # for DuckDB, which spills to disk beyond it
+# approvals:
+#   required: []                # actions that need a second person, such as [retract, reopen]
+#   allow_own: false            # for a team of one
