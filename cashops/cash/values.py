@@ -49,17 +49,18 @@ def _cleaning(settings: CashSettings) -> dict[str, object]:
     streams |= dict.fromkeys(_capitals(settings.ap_bank.cash_codes), "AP_BANK")
     return {
         "account_lists": _account_lists(lists),
-        "filters": pl.DataFrame(
-            [
-                pl.Series("number", range(len(filters)), pl.Int64),
-                pl.Series("reason", [each.name for each in filters], pl.String),
-                pl.Series("has_accounts", [bool(each.gl_accounts) for each in filters], pl.Boolean),
-                pl.Series("cash_codes", [_capitals(each.cash_codes) for each in filters], pl.List(pl.String)),
-                pl.Series("except_cash_codes", [_capitals(f.except_cash_codes) for f in filters], pl.List(pl.String)),
-                pl.Series("regex", regexes, pl.String),
-                pl.Series("nets_to_zero", [each.nets_to_zero for each in filters], pl.Boolean),
-            ]
-        ),
+        "filters": [
+            {
+                "reason": each.name,
+                "role": f"filter {number}" if each.gl_accounts else None,
+                "cash_codes": _capitals(each.cash_codes),
+                "except_cash_codes": _capitals(each.except_cash_codes),
+                "regex": regex,
+                "nets_to_zero": each.nets_to_zero,
+            }
+            for number, (each, regex) in enumerate(zip(filters, regexes, strict=True))
+        ],
+        "any_filter_cash_code": [code for each in filters for code in _capitals(each.cash_codes)],
         "any_filter_pattern": "|".join(f"(?:{regex})" for regex in regexes if regex) or _NOTHING,
         "pass_through": pl.DataFrame(
             list(streams.items()), {"cash_code": pl.String, "stream": pl.String}, orient="row"

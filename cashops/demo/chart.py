@@ -51,7 +51,7 @@ DEBITS = (
     Line("Utilities and rent", "auto", 6400, 20, -6.5, 0.02, 0.15, "Direct debit", ("Valley Power", "City Water")),
     Line("Benefits", "auto", 5200, 52, -23, 0.04, 0, "Benefit claims", ("Benefits administrator",)),
 )
-PAYROLL = Line("Payroll", "payroll", 5000, 60, -121, 0.02, 0, "Payroll", ("Employees",))
+PAYROLL = Line("Payroll", "payroll", 5000, 60, -125, 0.02, 0, "Payroll", ("Employees",))
 LINES = (*RECEIPTS, CARDS, PAYROLL, *DEBITS, *PAYABLES)
 
 # The accounts with one exact rule each, besides those of the lines.

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
@@ -60,11 +60,16 @@ class Layout:
 
 
 def simplified(header: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", header).casefold()))
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFC", header).lower()))
 
 
 def _without_prefix(header: str) -> str:
     return simplified(re.sub(r"^(\w+\.)+(?=\w)", "", header.strip()))
+
+
+def _loosely(names: Iterable[str]) -> str:
+    """A regular expression that finds simplified names in text that is not."""
+    return "(?i)" + "|".join(r"[\W_]*".join(name) for name in sorted(names))
 
 
 @dataclass(frozen=True)
@@ -99,33 +104,40 @@ class HeaderMatcher:
         return set(map(simplified, self.options.ignore))
 
     @cached_property
+    def _known(self) -> set[str]:
+        return self._ignored | {candidate for candidates in self._names.values() for candidate in candidates}
+
+    @cached_property
     def words(self) -> str:
         """A regular expression that every header row matches, and few other rows do."""
         groups = [group for group in self.layout.required if not self.options.constants.keys() & set(group)]
-        spellings = [r"[\W_]*".join(candidate) for name in groups[-1] for candidate in self._names[name]]
-        return "(?i)" + "|".join(spellings)
+        return _loosely(candidate for name in groups[-1] for candidate in self._names[name])
+
+    @cached_property
+    def _any_name(self) -> re.Pattern[str]:
+        return re.compile(_loosely(self._known))
 
     def match(self, cells: list[str]) -> Header:
         whole, short = list(map(simplified, cells)), list(map(_without_prefix, cells))
         positions = {}
-        for name, candidates in self._names.items():
+        for name, candidates in self._names.items() if self._known & {*whole, *short} else ():
             for candidate, spellings in ((c, s) for c in candidates for s in (whole, short)):
                 found = [i for i, cell in enumerate(spellings) if cell == candidate and whole[i] not in self._ignored]
                 if found:
                     positions[name] = found
                     break
         used = {position for found in positions.values() for position in found}
-        known = self._ignored | {candidate for candidates in self._names.values() for candidate in candidates}
         unknown = [
             " ".join(cell.split())
             for i, cell in enumerate(cells)
-            if whole[i] and i not in used and not {whole[i], short[i]} & known
+            if whole[i] and i not in used and not {whole[i], short[i]} & self._known
         ]
         given = positions.keys() | self.options.constants.keys()
         return Header(cells, positions, unknown, [group for group in self.layout.required if not given & set(group)])
 
     def score(self, cells: list[str]) -> int:
-        return len(self.match(cells).positions) if any(map(str.isalpha, "".join(cells))) else 0
+        """How many fields a row names. Most rows are ruled out by one search."""
+        return len(self.match(cells).positions) if self._any_name.search("".join(cells)) else 0
 
     def hint(self, unknown: str) -> str:
         return did_you_mean(unknown, self.layout.fields)

@@ -42,10 +42,11 @@ class _Typing:
     def __init__(self, body: Body, layout: Layout) -> None:
         self.body, self.layout = body, layout
         self.present = [name for name in layout.fields if any(name in header.positions for header in body.headers)]
-        self.rows = body.rows.with_columns(
-            pl.when(pl.col(name).str.strip_chars(_BLANK) != "").then(name).alias(f"text:{name}")
-            for name in layout.fields
-        ).with_columns(pl.lit(None, content.polars).alias(name) for name, content in layout.fields.items())
+        blanks = [pl.lit(None, content.polars).alias(name) for name, content in layout.fields.items()]
+        self.rows = body.rows.with_columns(pl.col(name).alias(f"text:{name}") for name in layout.fields)
+        self.rows = self.rows.with_columns(blanks).with_columns(
+            pl.when(pl.col(f"text:{name}").str.contains(f"[^{_BLANK}]")).then(f"text:{name}") for name in self.present
+        )
         self.faults = [pl.DataFrame(schema=FAULTS)]
 
     def title(self, name: str) -> pl.Expr:
@@ -119,17 +120,20 @@ def _mark_of_rates(cells: pl.DataFrame) -> str | None:
 
 
 def _texts(work: _Typing, typed: bool) -> None:
-    for name in work.having(Content.TEXT, Content.IDENTIFIER):
+    identifiers = work.having(Content.IDENTIFIER)
+    stripped = (pl.col(f"text:{name}").str.strip_chars(_BLANK).alias(name) for name in work.having(Content.TEXT) + identifiers)
+    work.rows = work.rows.with_columns(stripped)
+    rounded = r"^\s*\d[.,]\d+[eE]\+\d+\s*$" + (r"|^\d{16,}$" if typed else "")
+    for name in identifiers:
         text = pl.col(f"text:{name}")
-        value = text.str.strip_chars(_BLANK)
-        if work.layout.fields[name] is Content.IDENTIFIER:
-            value = value.str.replace(r"""^="(.*)"$|^'(\d+)$""", "${1}${2}")  # the ways to keep zeros from Excel
-            rounded = text.str.contains(r"^\s*\d[.,]\d+[eE]\+\d+\s*$" + (r"|^\d{16,}$" if typed else ""))
-            message = "has lost digits in a spreadsheet. Export it again, with this column as text."
-            work.fault(name, pl.when(rounded).then(pl.lit(message)))
-            broken = text.str.contains(r"^#(ERROR!|REF!|N/A|VALUE!|NAME\?)$")
-            work.fault(name, pl.when(broken).then(pl.lit("is a formula's error. Correct it.")))
-        work.rows = work.rows.with_columns(pl.when(value != "").then(value).alias(name))
+        if not work.rows.select(text.str.contains(r"[+#='\"]|[0-9]{16}").any()).item():
+            continue
+        message = "has lost digits in a spreadsheet. Export it again, with this column as text."
+        work.fault(name, pl.when(text.str.contains(rounded)).then(pl.lit(message)))
+        broken = text.str.contains(r"^#(ERROR!|REF!|N/A|VALUE!|NAME\?)$")
+        work.fault(name, pl.when(broken).then(pl.lit("is a formula's error. Correct it.")))
+        value = pl.col(name).str.replace(r"""^="(.*)"$|^'(\d+)$""", "${1}${2}")  # the ways to keep zeros from Excel
+        work.rows = work.rows.with_columns(pl.when(value != "").then(value))
 
 
 def _describe_for_furniture(work: _Typing) -> None:

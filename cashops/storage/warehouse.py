@@ -20,6 +20,7 @@ def connection_config(project: Project) -> dict[str, Any]:
     return {
         "autoinstall_known_extensions": False,  # cashops needs none, and must work offline
         "memory_limit": chosen.memory_limit,
+        "preserve_insertion_order": False,
     } | ({"threads": chosen.threads} if chosen.threads else {})
 
 

@@ -1,5 +1,5 @@
 select
-    parsed.* exclude (line) replace (coalesce(parsed.currency, listed_accounts.currency, $currency) as currency),
+    parsed.* replace (coalesce(parsed.currency, listed_accounts.currency, $currency) as currency),
     files.source_file
 from cash.parsed_gl_distributions as parsed
 anti join cash.replaced_rows using (file_id, line)

@@ -1,5 +1,5 @@
 select
-    legs.* exclude (file_id),
+    legs.*,
     post_date is not null
         and gl_account in (select gl_account from cash.gl_account_roles where role = 'gl_only') as is_counted
 from cash.merged_gl_distributions as legs

@@ -8,6 +8,7 @@ from cashops.cash.tables.common import (
     CURRENCY,
     DESCRIPTION,
     DIRECTION,
+    FILE_ID,
     GL_ACCOUNT,
     LEDGER,
     MONTH,
@@ -28,11 +29,11 @@ from cashops.cash.tables.common import (
     text,
     total,
 )
-from cashops.cash.tables.ledger import RECON_DATE, SIGNED, STATUS, UNIQUE_ID
+from cashops.cash.tables.ledger import LINE, RECON_DATE, SIGNED, STATUS, UNIQUE_ID
 from cashops.cash.tables.rules import PRIORITY, RATE
 
 STREAMS = ("DIRECT", "PER_LEG", "GL_SPLIT", "GL_ONLY", "AP_BANK", "CLEARING", "MANUAL")
-ENTRY_NO = integer("entry_no", "The row's place in `cleaned_transactions`, by date.")
+ENTRY_NO = integer("entry_no", "A number for the row, made from its file and line.")
 TRANSACTION_ID = text("transaction_id", "The id of the source transaction.")
 _ENTRY = (
     LEDGER,
@@ -91,6 +92,8 @@ ORPHAN_LEGS = table(
     DESCRIPTION,
     flag("is_counted", "Whether it counts as cash."),
     *SOURCE,
+    FILE_ID,
+    LINE,
     key=("ledger", "unique_id"),
 )
 CLEANED_TRANSACTIONS = table(

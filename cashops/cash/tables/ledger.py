@@ -139,6 +139,7 @@ MERGED_TRANSACTIONS = table(
     CURRENCY,
     *SOURCE,
     FILE_ID,
+    LINE,
 )
 MERGED_GL_DISTRIBUTIONS = table(
     "merged_gl_distributions",
@@ -147,5 +148,6 @@ MERGED_GL_DISTRIBUTIONS = table(
     CURRENCY,
     *SOURCE,
     FILE_ID,
+    LINE,
     key=("ledger", "unique_id"),
 )
