@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from cashops.actions.actors import Role
 from cashops.actions.approvals import Action, Request
 from cashops.actions.audit import Change
-from cashops.intake.arrivals import is_live
+from cashops.intake.inbox import is_live
 from cashops.storage import operations
 from cashops.storage.problems import Refused, did_you_mean
 from cashops.storage.project import Project

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
-from cashops.cash import boundary, feeds, patterns, rule_tables, sql, values
+from cashops.cash import boundary, changes, feeds, patterns, rule_tables, sql, values
+from cashops.cash.bank import matching, sequences
 from cashops.cash.checks import CHECKS
 from cashops.cash.forecast import cycles, scheduled, seasonal, series, trained
 from cashops.cash.rules import SETTINGS_FILE
 from cashops.cash.settings import CashSettings
-from cashops.cash.tables import actuals, ledger, outlook
+from cashops.cash.tables import actuals, bank, closing, ledger, outlook
 from cashops.cash.tables.common import DOMAIN
 from cashops.intake import rule_files
 from cashops.intake.feeds import FILE as FEEDS_FILE
@@ -19,6 +20,8 @@ MODELS = Source((DOMAIN, "trained_models"), "AutoGluon's weekly and monthly pred
 _SETTINGS = rule_files.source(SETTINGS_FILE, "Currency, calendar, opening balance, cleaning and forecast settings.")
 _FEEDS = rule_files.source(FEEDS_FILE, "How each folder's files are read.")
 _FORECASTS = Source(("operations", "forecasts"), "Every forecast, as it was made.", "sqlite")
+_DECISIONS = Source(("operations", "bank_decisions"), "People's matches and unmatches.", "sqlite")
+_CLOSES = Source(("operations", "closes"), "Each closed month, as it was reported.", "sqlite")
 _RULE_SOURCES = {each.table.name: rule_files.source(each.path, each.table.doc) for each in rule_tables.RULE_TABLES}
 _ALL_FEEDS = (_FEEDS, *(feed.source for feed in feeds.FEEDS))
 
@@ -30,6 +33,9 @@ INPUTS: dict[str, tuple[Source, ...]] = {
     "transaction_files": (feeds.TRANSACTIONS.source, feeds.HISTORY.source),
     "leg_files": (feeds.LEGS.source,),
     "forecasts_as_made_rows": (_FORECASTS,),
+    **dict.fromkeys(("statement_files", "bank_line_files"), (feeds.BANK.source,)),
+    **dict.fromkeys(("closed_months_rows", "snapshots"), (_CLOSES,)),
+    "bank_decisions": (_DECISIONS,),
     "trainings": (MODELS,),
     "as_of": (),
 }
@@ -58,6 +64,8 @@ CHAIN = Chain(
             _pinned(ledger.FILES),
             *_sql(ledger.REJECTED_ROWS, ledger.CONTROL_TOTALS),
             *_sql(ledger.PARSED_TRANSACTIONS, ledger.PARSED_GL_DISTRIBUTIONS, ledger.REPLACED_ROWS),
+            _python(bank.BANK_STATEMENTS, sequences.bank_statements, "bank_statements"),
+            *_sql(bank.BANK_TRANSACTIONS, bank.BANK_BALANCES),
             *_sql(ledger.MERGED_TRANSACTIONS, ledger.MERGED_GL_DISTRIBUTIONS),
         ),
         "cleaning": (
@@ -86,6 +94,16 @@ CHAIN = Chain(
         "statement": (
             _pinned(outlook.FORECASTS_AS_MADE),
             *_sql(outlook.CASHFLOW_MONTHLY_ENRICHED, outlook.CASH_POSITION_MONTHLY, outlook.INCOME_STATEMENT_METRICS),
+        ),
+        "reconciliation": (
+            *_sql(bank.RECONCILED_ACCOUNTS, bank.RECONCILIATION_ITEMS),
+            _python(bank.BANK_MATCHES, matching.bank_matches, *matching.QUERIES),
+            *_sql(bank.RECONCILIATION, bank.PROOF_OF_CASH),
+        ),
+        "close": (
+            *_sql(closing.POSSIBLE_DUPLICATES),
+            _pinned(closing.CLOSED_MONTHS),
+            _python(closing.RESTATEMENTS, changes.restatements, *changes.QUERIES),
         ),
     },
 )

@@ -1,7 +1,7 @@
 """The cash invariants. Each is a file of sql/checks/ that returns one sentence for each problem."""
 
 from cashops.cash import sql
-from cashops.cash.tables import actuals, ledger, outlook
+from cashops.cash.tables import actuals, bank, closing, ledger, outlook
 from cashops.storage.chain import Check
 from cashops.storage.tables import Table
 
@@ -65,4 +65,30 @@ CHECKS = (
     _must(outlook.CASHFLOW_MONTHLY_ENRICHED, "no_overlap_or_gap", "The forecast starts where the actuals end."),
     _must(outlook.CASH_POSITION_MONTHLY, "each_opening_is_the_last_closing", "The balance rolls from month to month."),
     _should(outlook.CASH_POSITION_MONTHLY, "anchor_fits_the_ledger", "The opening balance meets the ledger's dates."),
+    _should(
+        bank.BANK_STATEMENTS, "statements_roll_forward", "Each statement's lines lead from its opening to its closing."
+    ),
+    _should(bank.BANK_BALANCES, "statements_have_no_gaps", "Each statement follows on from the one before."),
+    _must(ledger.MERGED_TRANSACTIONS, "accounts_have_one_source", "No account takes rows from both ledger and bank."),
+    _should(bank.RECONCILED_ACCOUNTS, "bank_accounts_are_mapped", "Each bank account has a cash code in its currency."),
+    _must(bank.RECONCILIATION, "matches_balance", "The two sides of each match are equal."),
+    _should(bank.RECONCILIATION, "decisions_still_apply", "Each match that a person made still holds."),
+    _should(bank.RECONCILIATION, "open_items_are_recent", "Nothing is only in the bank, long uncleared, or proposed."),
+    _should(
+        bank.PROOF_OF_CASH, "anchor_agrees_with_bank", "Each opening balance and its outstanding items give the bank's."
+    ),
+    _should(
+        bank.PROOF_OF_CASH, "month_ends_agree_with_bank", "No month's proof of cash adds an unexplained difference."
+    ),
+    _should(
+        actuals.UNMATCHED_TRANSACTIONS, "no_transfer_is_unmarked", "No Uncategorized rows look like an own transfer."
+    ),
+    _should(actuals.EXCLUDED_TRANSACTIONS, "excluded_lines_net_to_zero", "Excluded parameters hide no net movement."),
+    _should(
+        actuals.BOUNDARY, "no_period_is_missing", "No account that is usually regular has a month or week without rows."
+    ),
+    _should(
+        closing.POSSIBLE_DUPLICATES, "no_payment_is_repeated", "No payment of the last 90 days looks like a repeat."
+    ),
+    _should(closing.RESTATEMENTS, "closed_months_are_unchanged", "Each closed month is as it was reported."),
 )

@@ -1,5 +1,6 @@
 """The cash feeds and their columns."""
 
+from cashops.cash.bank.reader import read_statements
 from cashops.intake.feeds import Feed
 from cashops.intake.layouts import Content, Layout
 
@@ -47,4 +48,6 @@ TRANSACTIONS = Feed("cash/transactions", "Exports of the cash ledger.", TRANSACT
 HISTORY = Feed("cash/history", "The static history of the cash ledger, which uploads override.", TRANSACTION_LAYOUT)
 LEGS = Feed("cash/gl_distributions", "Exports of the GL legs of cash transactions.", LEG_LAYOUT)
 
-FEEDS = (TRANSACTIONS, HISTORY, LEGS)
+BANK = Feed("cash/bank_statements", "Bank statements in BAI2, MT940, CAMT.053 or OFX.", reader=read_statements)
+
+FEEDS = (TRANSACTIONS, HISTORY, LEGS, BANK)

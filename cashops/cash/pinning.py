@@ -5,7 +5,9 @@ from datetime import UTC
 
 import polars as pl
 
-from cashops.cash import feeds, forecast_history, rules, training, values
+from cashops.cash import changes, feeds, forecast_history, rules, training, values
+from cashops.cash.bank import decisions
+from cashops.cash.bank.reader import LINES, STATEMENTS
 from cashops.cash.tables import ledger
 from cashops.cash.tables.common import DOMAIN
 from cashops.intake import arrivals, fingerprints, inbox, readings
@@ -46,6 +48,7 @@ def pin(run: Run) -> Pinned:
             fingerprint = fingerprints.State(files.contents, left, models).fingerprint(db, DOMAIN, run.as_of)
             known = arrivals.history(db, DOMAIN)
             as_made = parsed.settings and forecast_history.as_made(db, run.as_of, parsed.settings.currency)
+            decided = changes.pin_closes(project, db) | {"bank_decisions": decisions.in_force(db)}
         loaded = intake.loaded(known) if intake else []
     hashes = fingerprints.rule_hashes(files.contents)
     problems = files.problems + (intake.problems if intake else [])
@@ -61,6 +64,7 @@ def pin(run: Run) -> Pinned:
         **values.of_settings(parsed.settings),
         **{f"{name}_rows": frame for name, frame in parsed.tables.items()},
         **_file_values(run, loaded),
+        **decided,
         "patterns": values.patterns_of(parsed.tables["rules"]),
         "intake_notes": [*notes, *files.unread(), *(note for file in loaded for note in file.stored.notes)],
         "forecasts_as_made_rows": as_made,
@@ -97,5 +101,7 @@ def _file_values(run: Run, loaded: list[LoadedFile]) -> dict[str, object]:
         "transaction_files": parquet("rows", feeds.TRANSACTION_LAYOUT.schema, feeds.TRANSACTIONS, feeds.HISTORY),
         "leg_files": parquet("rows", feeds.LEG_LAYOUT.schema, feeds.LEGS),
         "rejected_files": parquet("rejected", REJECTED, *tabular),
-        "total_files": parquet("totals", TOTALS, *tabular),
+        "total_files": parquet("totals", TOTALS, *tabular, feeds.BANK),
+        "statement_files": parquet("statements", STATEMENTS, feeds.BANK),
+        "bank_line_files": parquet("rows", LINES, feeds.BANK),
     }

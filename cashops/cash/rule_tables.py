@@ -151,12 +151,16 @@ def _rate(entry: Entry) -> None:
         entry.refuse("rate", "is not above zero. Give the value of one unit in the reporting currency.")
 
 
+def _cash_code(entry: Entry) -> None:
+    entry.values["cash_code"] = entry["cash_code"].upper()
+
+
 def _account(entry: Entry) -> None:
     _currency(entry)
-    entry.values["cash_code"] = entry["cash_code"].upper()
-    if entry.choose("transactions", ("ledger", "bank"), default="ledger") and entry["transactions"] == "bank":
-        if entry["bank_account"] is None:
-            entry.refuse("bank_account", "An account that takes its transactions from the bank needs this.")
+    _cash_code(entry)
+    entry.choose("transactions", ("ledger", "bank"), default="ledger")
+    if entry["transactions"] == "bank" and entry["bank_account"] is None:
+        entry.refuse("bank_account", "An account that takes its transactions from the bank needs this.")
 
 
 @dataclass(frozen=True)
@@ -234,8 +238,15 @@ ACCOUNTS = RuleTable(
     {"cash_code": ID, "name": TEXT, "currency": TEXT, "bank_account": ID, "transactions": TEXT},
     ("cash_code",),
     _account,
-    (("cash_code",), ("bank_account",)),
+    (("cash_code",), ("currency", "bank_account")),
+)
+OUTSTANDING = RuleTable(
+    tables.OUTSTANDING,
+    {"item_id": ID, "cash_code": ID, "date": DATE, "amount": MONEY, "reference": TEXT, "description": TEXT},
+    ("item_id", "cash_code", "date", "amount"),
+    _cash_code,
+    (("item_id",),),
 )
 
 # Parameters come first, because the others refer to them.
-RULE_TABLES = (PARAMETERS, RULES, OVERRIDES, SCHEDULES, RATES, ACCOUNTS)
+RULE_TABLES = (PARAMETERS, RULES, OVERRIDES, SCHEDULES, RATES, ACCOUNTS, OUTSTANDING)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from duckdb import DuckDBPyConnection
 
-from cashops.cash import forecast_history, pinning
+from cashops.cash import changes, forecast_history, pinning
 from cashops.cash.chain import CHAIN
 from cashops.cash.pinning import Pinned
 from cashops.cash.tables.common import DOMAIN
@@ -91,6 +91,7 @@ def _publish(run: Run, builder: Builder, pinned: Pinned, reuse: bool) -> Version
     version = publishing.publish(builder, run, pinned.fingerprint, pinned.rule_hashes, reuse=reuse, after=last)
     with operations.transaction(project) as db:
         runs.record(db, DOMAIN, run, pinned.fingerprint, Outcome.DONE, [], version.number)
-    publishing.prune(project, DOMAIN, run.started_at, pinned=())
+        reported = changes.pinned_versions(db)
+    publishing.prune(project, DOMAIN, run.started_at, reported)
     readings.prune(project, DOMAIN, pinned.readings)
     return version

@@ -103,6 +103,11 @@ class Transfers(Settings):
     window_days: Annotated[int, Field(ge=0, le=31)] = 5
 
 
+class Reconciliation(Settings):
+    window_days: Annotated[int, Field(ge=0, le=366)] = 5
+    reference_days: Annotated[int, Field(ge=0, le=3660)] = 366
+
+
 class Cycle(Settings):
     weekday: Annotated[Weekday, BeforeValidator(lambda given: str(given).lower())] = "tuesday"
     every_weeks: Annotated[int, Field(ge=1, le=4)] = 1
@@ -160,6 +165,8 @@ class CashSettings(Settings):
     ap_bank: PassThrough = PassThrough()
     clearing: PassThrough = PassThrough()
     transfers: Transfers = Transfers()
+    reconciliation: Reconciliation = Reconciliation()
+    duplicate_days: Annotated[int, Field(ge=0, le=366)] = 7
     rate_age_days: Annotated[int, Field(ge=0, le=3660)] = 35
     unmatched_warning_share: Annotated[Decimal, Field(ge=0, le=1)] = Decimal("0.05")
     forecast: Forecast = Forecast()

@@ -16,6 +16,9 @@ select month, is_actual, is_provisional, closing_cash - net_change, net_change, 
     round(dcoh)::bigint
 from cash.cash_position_monthly where month between ? and ? order by month
 """
+_CLOSED = """
+select month, if(month in (select month from cash.restatements), 'restated', 'closed') from cash.closed_months
+"""
 _LINES = """
 select lines.section, parameter, month, sum(amount)
 from cash.cashflow_monthly_enriched as lines left join cash.parameters using (parameter)
@@ -60,4 +63,5 @@ def lay_out(con: DuckDBPyConnection, first: date | None, last: date | None) -> t
     states = [
         "provisional" if p else "actual" if a else "forecast" for a, p in zip(is_actual, is_provisional, strict=True)
     ]
-    return [f"{month:%Y-%m} ({state})" for month, state in zip(months, states, strict=True)], lines
+    closed = dict(con.execute(_CLOSED).fetchall())
+    return [f"{month:%Y-%m} ({closed.get(month, state)})" for month, state in zip(months, states, strict=True)], lines

@@ -85,6 +85,9 @@ def of_settings(settings: CashSettings) -> dict[str, object]:
         "opening_investments": opening and opening.investments,
         "opening_amounts": pl.DataFrame(by_code, {"cash_code": pl.String, "amount": Kind.TOTAL.polars}, orient="row"),
         "unmatched_warning_share": settings.unmatched_warning_share,
+        "reconciliation_settings": settings.reconciliation,
+        "bank_window_days": settings.reconciliation.window_days,
+        "duplicate_days": settings.duplicate_days,
         "forecast_settings": settings.forecast,
         "model_precedence": list(settings.forecast.precedence),
     }

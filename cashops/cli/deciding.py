@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from cashops.actions import approvals as approving
-from cashops.actions import catalogue, retraction
+from cashops.actions import retraction
 from cashops.actions.approvals import Action
 from cashops.actions.audit import Change
 from cashops.cli import rows, terminal
@@ -22,7 +22,7 @@ def submit(context: typer.Context, action: Action, change: Change, done: str) ->
     actor = actor_of(context)
     number = approving.submit(project_of(context), actor, action, change, datetime.now(UTC))
     if number is None:
-        terminal.result(f"{done} by {actor.name}. {NEXT_RUN}")
+        terminal.result(f"{done}, as {actor.name}. {NEXT_RUN}")
     else:
         terminal.result(f"This is request {number}. It takes effect when someone runs `cashops approve {number}`.")
 
@@ -30,13 +30,13 @@ def submit(context: typer.Context, action: Action, change: Change, done: str) ->
 def retract(context: typer.Context, file: File, reason: Reason = None) -> None:
     """Take a loaded file out of the figures. Rows that it had replaced count again."""
     change = retraction.change_for(project_of(context), retraction.RETRACT, file, reason)
-    submit(context, retraction.RETRACT, change, f"{change.subject} was retracted")
+    submit(context, retraction.RETRACT, change, f"Retracted {change.subject}")
 
 
 def reinstate(context: typer.Context, file: File, reason: Reason = None) -> None:
     """Put a retracted file back, in its original place in the order of arrival."""
     change = retraction.change_for(project_of(context), retraction.REINSTATE, file, reason)
-    submit(context, retraction.REINSTATE, change, f"{change.subject} was reinstated")
+    submit(context, retraction.REINSTATE, change, f"Reinstated {change.subject}")
 
 
 def approvals(context: typer.Context, form: FormatOption = Format.TABLE) -> None:
@@ -48,6 +48,8 @@ def approvals(context: typer.Context, form: FormatOption = Format.TABLE) -> None
 
 
 def _decide(context: typer.Context, number: int, reason: str | None, approve: bool) -> Change:
+    from cashops.actions import catalogue
+
     project, actor, now = project_of(context), actor_of(context), datetime.now(UTC)
     return approving.decide(project, actor, number, catalogue.ACTIONS, now, approve=approve, reason=reason)
 

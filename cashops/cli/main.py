@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from cashops.cli import deciding, reading, running, setup, terminal, up
+from cashops.cli import deciding, explaining, inspecting, reading, reconciling, running, setup, terminal, up
 from cashops.cli.options import Invocation
 from cashops.storage.problems import Refused
 
@@ -17,9 +17,14 @@ app = typer.Typer(
 )
 
 _PANELS = {
-    "Set up": (setup.init, setup.demo),
+    "Set up": (setup.init, setup.demo, inspecting.inspect),
     "Run": (running.run, up.up, running.check),
-    "Read": (reading.status, reading.statement, reading.query, reading.files, reading.versions, reading.audit),
+    "Read": (reading.status, reading.statement, explaining.explain, explaining.diff, reading.query),
+    "Reconcile and close": (
+        *(reconciling.reconcile, reconciling.match, reconciling.unmatch),
+        *(reconciling.close, reconciling.reopen),
+    ),
+    "Look back": (reading.files, reading.versions, reading.audit),
     "Decide": (deciding.retract, deciding.reinstate, deciding.approvals, deciding.approve, deciding.reject),
 }
 for _panel, _commands in _PANELS.items():

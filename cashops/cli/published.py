@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from duckdb import DuckDBPyConnection
 
+from cashops.cash import readers
 from cashops.cli import terminal
 from cashops.cli.options import today
 from cashops.intake import fingerprints
@@ -38,9 +39,9 @@ def staleness(project: Project, version: Version) -> tuple[str | None, list[str]
 
 
 @contextmanager
-def opened(project: Project, number: int | None = None) -> Iterator[DuckDBPyConnection]:
+def opened(project: Project, number: int | None = None, *, quietly: bool = False) -> Iterator[DuckDBPyConnection]:
     version = require(project, number)
-    if number is None and (stale := staleness(project, version)[0]):
+    if number is None and not quietly and (stale := staleness(project, version)[0]):
         terminal.warnings([stale])
-    with versions.connect(project, [(CASH, version)]) as con:
+    with readers.connect(project, version) as con:
         yield con

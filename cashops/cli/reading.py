@@ -1,6 +1,5 @@
 """Commands that only read."""
 
-from collections.abc import Iterator
 from datetime import date
 from typing import Annotated, Any
 
@@ -11,19 +10,12 @@ from cashops.actions import approvals
 from cashops.actions import audit as audit_log
 from cashops.cash import statement as statements
 from cashops.cli import published, rows, summary, terminal
-from cashops.cli.options import Format, FormatOption, parse_month, project_of
+from cashops.cli.options import Format, FormatOption, VersionOption, parse_month, project_of
 from cashops.cli.published import CASH
 from cashops.intake import inbox
 from cashops.storage import operations, records, runs
 from cashops.storage import versions as stored_versions
 from cashops.storage.problems import Refused, counted
-
-VersionOption = Annotated[int | None, typer.Option("--version", metavar="N", help="An earlier version to read.")]
-
-
-def _fetch(con: duckdb.DuckDBPyConnection) -> Iterator[tuple[Any, ...]]:
-    while batch := con.fetchmany(10_000):
-        yield from batch
 
 
 def query(
@@ -38,8 +30,7 @@ def query(
             found = con.extract_statements(sql)
             if [each.type for each in found] not in ([duckdb.StatementType.SELECT], [duckdb.StatementType.EXPLAIN]):
                 raise Refused("Give one query that only reads. What is published cannot be changed.")
-            con.execute(sql)
-            rows.show([column[0] for column in con.description], _fetch(con), form)
+            rows.show_result(con.execute(sql), form)
         except duckdb.Error as error:
             raise Refused(str(error)) from None
 

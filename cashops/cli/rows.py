@@ -5,11 +5,12 @@ import json
 import math
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime, time
 from decimal import Decimal
-from itertools import islice
+from itertools import chain, islice
 
+from duckdb import DuckDBPyConnection
 from rich import box
 from rich.table import Table
 from rich.text import Text
@@ -85,6 +86,34 @@ def show(names: Sequence[str], rows: Iterable[Sequence[object]], form: Format = 
         _table(names, shown[:MOST_ROWS_IN_A_TABLE])
         if len(shown) > MOST_ROWS_IN_A_TABLE:
             terminal.note(f"Only the first {MOST_ROWS_IN_A_TABLE:,} rows are shown. `--format csv` prints them all.")
+
+
+def show_result(con: DuckDBPyConnection, form: Format) -> None:
+    batches = iter(lambda: con.fetchmany(10_000), [])
+    show([column[0] for column in con.description], chain.from_iterable(batches), form)
+
+
+def show_query(
+    con: DuckDBPyConnection,
+    sql: str,
+    values: Mapping[str, object],
+    form: Format = Format.TABLE,
+    title: str = "",
+    limit: int = MOST_ROWS_IN_A_TABLE,
+) -> int:
+    """Returns the number of rows. As a table, it prints nothing if there are none, and leaves out blank columns."""
+    [(count,)] = con.execute(f"select count(*) from ({sql})", values).fetchall()
+    con.execute(sql, values)
+    if form is not Format.TABLE:
+        show_result(con, form)
+    elif count:
+        found = con.fetchmany(limit)
+        filled = [index for index, _ in enumerate(con.description) if any(row[index] is not None for row in found)]
+        terminal.result(f"\n{title}", "bold")
+        _table([con.description[index][0] for index in filled], [[row[index] for index in filled] for row in found])
+        if count > limit:
+            terminal.result(f"…and {count - limit:,} more; see --limit.", "dim")
+    return int(count)
 
 
 def _table(names: Sequence[str], rows: list[Sequence[object]]) -> None:

@@ -10,7 +10,8 @@ from cashops.storage.versions import Version
 
 _MONTHS = """
 select
-    strftime(month, '%b %Y') || case when p.is_provisional then ' (provisional)' when not p.is_actual then ' (forecast)' else '' end,
+    strftime(month, '%b %Y')
+        || case when p.is_provisional then ' (provisional)' when not p.is_actual then ' (forecast)' else '' end,
     coalesce(sum(amount) filter (direction = 'inflow'), 0), coalesce(sum(amount) filter (direction = 'outflow'), 0),
     net_change, closing_cash, closing_balance, round(dcoh)::bigint
 from cash.cash_position_monthly p
@@ -61,7 +62,7 @@ def _new_files(con: DuckDBPyConnection, after: int) -> None:
     if files and after:
         terminal.result(f"New: {counted(files, 'file')} with {counted(loaded, 'row')}.")
     for file, repeated, replaced in con.execute(_REPLACED, [after]).fetchall():
-        terminal.result(f"{file} repeats {counted(repeated, 'row')} and replaces {replaced:,}; see cash.replaced_rows.")
+        terminal.result(f"{file} replaces {counted(replaced, 'row')} and repeats {repeated:,}; see cash.replaced_rows.")
 
 
 def _position(con: DuckDBPyConnection) -> None:

@@ -5,11 +5,12 @@ import os
 import signal
 import socket
 import subprocess
-import sys
+import sysconfig
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime
+from pathlib import Path
 
 import typer
 
@@ -38,13 +39,13 @@ def _free_port(port: int = 0) -> int:
 
 
 @contextmanager
-def _child(project: Project, name: str, *arguments: str) -> Iterator[subprocess.Popen[bytes]]:
+def _child(project: Project, name: str, program: str, *arguments: str) -> Iterator[subprocess.Popen[bytes]]:
     environment = os.environ | {"DAGSTER_HOME": str(project.dagster_home), "CASHOPS_PROJECT": str(project.root)}
     path = project.data / "logs" / f"{name}.log"
     path.parent.mkdir(exist_ok=True)
     with path.open("wb") as log:
         child = subprocess.Popen(
-            [sys.executable, "-P", "-m", *arguments],
+            [Path(sysconfig.get_path("scripts"), program), *arguments],
             cwd=project.dagster_home,
             env=environment,
             stdin=subprocess.DEVNULL,
@@ -117,8 +118,8 @@ def serve(project: Project, dagster_port: int) -> None:
         terminal.note("Starting Dagster…")
         start("code-server", "dagster", "api", "grpc", "-m", "cashops.definitions", "-h", HOST, "-p", str(code_port))
         _await_port(code_port, children)
-        start("daemon", "dagster.daemon", "run", "-w", str(workspace))
-        start("webserver", "dagster_webserver", "-w", str(workspace), "-h", HOST, "-p", str(dagster_port))
+        start("daemon", "dagster-daemon", "run", "-w", str(workspace))
+        start("webserver", "dagster-webserver", "-w", str(workspace), "-h", HOST, "-p", str(dagster_port))
         _await_port(dagster_port, children)
         terminal.result(f"The Dagster UI is at http://{HOST}:{dagster_port}", "bold")
         terminal.result(f"Watching {project.rules} and {project.inbox}. Ctrl-C stops everything.")

@@ -67,7 +67,8 @@ SINGLE_ACCOUNTS = {
 UNMAPPED = ("6850", "6860", "4950")
 SHARED, AP_TRANSFER, ZBA, LIQUIDITY, CLEARING = "2100", "1015", "1020", "1030", "1090"
 
-OPENING = {"OPERATING": 38_500_000, "AP": 250_000, "PAYROLL": 0, "MERCHANT": 0, "FOUNDATION": 1_200_000}
+OPENING = {"OPERATING": 38_500_000, "AP": 0, "PAYROLL": 0, "MERCHANT": 0, "FOUNDATION": 1_200_000}
+BANK_ACCOUNTS = {code: f"00990{number}0000" for number, code in enumerate(OPENING, start=1)}
 # Id, parameter, account, amount, first date and months between.
 SCHEDULES = (
     ("tax-spring", "Property tax", "4700", 4_100_000, date(2015, 4, 30), 12),

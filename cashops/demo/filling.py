@@ -8,8 +8,8 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from cashops.cash.calendar import add_months
-from cashops.demo import exports, ledger, rules, starter
+from cashops.cash.calendar import add_months, months_between
+from cashops.demo import bank, exports, ledger, rules, starter
 from cashops.demo.chart import Span
 from cashops.storage import locks, operations
 from cashops.storage.files import file_hash, visible_files, write_text
@@ -77,6 +77,9 @@ def fill(project: Project, today: date, size: int, seed: int) -> date:
     for number, period in enumerate(exports.periods(span)):
         inbox = project.inbox if period.first < cutoff else _held_back(project)
         exports.write(inbox, period, transactions, legs, is_archive=number < 2)
+    lines, opening = bank.clear(span, transactions, legs, seed)
+    for month in months_between(span.anchor, today):
+        bank.write(project.inbox if month < cutoff else _held_back(project), month, today, lines, opening)
     made = [*visible_files(project.inbox), *visible_files(_held_back(project))]
     made += [
         project.rules / name

@@ -91,7 +91,7 @@ def _overrides(span: Span) -> str:
 override_id,unique_id,cash_code,gl_account,month,amount,parameter,reason
 scanner,{MISCODED_ID},,,,,Equipment,A scanner that was coded to supplies
 old-rent,,OPERATING,6499,,,Utilities and rent,Rent on an account that was retired
-transfer,,,,{add_months(span.anchor, 2):%Y-%m},{UNBOOKED_INVESTMENT},Investments,A wire to the custodian that the ledger lacks
+transfer,,,,{add_months(span.anchor, 2):%Y-%m},{UNBOOKED_INVESTMENT},Investments,A wire that the ledger lacks
 """
 
 
@@ -101,7 +101,9 @@ def files(span: Span) -> dict[str, str]:
     schedules = "".join(
         f"{name},{parameter},{amount},{first},{every}\n" for name, parameter, _, amount, first, every in chart.SCHEDULES
     )
+    accounts = "".join(f"{code},{number}\n" for code, number in chart.BANK_ACCOUNTS.items())
     return {
+        "cash/accounts.csv": "cash_code,bank_account\n" + accounts,
         "feeds.yaml": _FEEDS,
         "cash/settings.yaml": _settings(span),
         "cash/parameters.csv": "parameter,section,forecast\n" + parameters + _OTHER_PARAMETERS,

@@ -12,7 +12,7 @@ import sqlalchemy as sa
 
 from cashops.intake import inbox, limits
 from cashops.intake.feeds import Feed, FeedsFile
-from cashops.intake.inbox import Drop
+from cashops.intake.inbox import Drop, is_live
 from cashops.intake.readings import Request, Stored
 from cashops.intake.worker import Worker
 from cashops.storage import bronze, operations
@@ -37,10 +37,6 @@ def folder_of(path: str) -> str:
 
 def history(db: sa.Connection, domain: str) -> Sequence[sa.Row[Any]]:
     return db.execute(sa.select(arrivals).where(arrivals.c.domain == domain).order_by(arrivals.c.id)).all()
-
-
-def is_live(arrival: sa.Row[Any]) -> bool:
-    return arrival.retracted_at is None and arrival.superseded_by is None
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """What is in the inbox that has not been dealt with. Opens no file."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -35,6 +36,10 @@ class Drop:
     def seconds_to_settle(self, now: float) -> float:
         age = now - self.changed_ns / 1e9
         return SETTLE_SECONDS - age if 0 <= age < SETTLE_SECONDS else 0
+
+
+def is_live(arrival: sa.Row[Any]) -> bool:
+    return arrival.retracted_at is None and arrival.superseded_by is None
 
 
 def new_drops(project: Project, db: sa.Connection, domain: str) -> list[Drop]:

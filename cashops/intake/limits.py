@@ -37,7 +37,7 @@ def check_zip(content: bytes) -> None:
         check_expansion(len(content), sum(member.file_size for member in archive.infolist()))
 
 
-def check_xml(content: bytes) -> None:
+def check_xml(content: str) -> None:
     """Refuse deep nesting, and the document types through which entities expand."""
     depth = 0
 

@@ -1,4 +1,4 @@
-"""The one reader of tables, for every feed and every rule file. Each row ends as loaded, duplicate, furniture or rejected."""
+"""The one reader of feeds and rule tables. Each row ends as loaded, duplicate, furniture or rejected."""
 
 from dataclasses import dataclass, field, replace
 

@@ -121,7 +121,9 @@ def _mark_of_rates(cells: pl.DataFrame) -> str | None:
 
 def _texts(work: _Typing, typed: bool) -> None:
     identifiers = work.having(Content.IDENTIFIER)
-    stripped = (pl.col(f"text:{name}").str.strip_chars(_BLANK).alias(name) for name in work.having(Content.TEXT) + identifiers)
+    stripped = (
+        pl.col(f"text:{name}").str.strip_chars(_BLANK).alias(name) for name in work.having(Content.TEXT) + identifiers
+    )
     work.rows = work.rows.with_columns(stripped)
     rounded = r"^\s*\d[.,]\d+[eE]\+\d+\s*$" + (r"|^\d{16,}$" if typed else "")
     for name in identifiers:

@@ -32,7 +32,7 @@ def write_text(path: Path, text: str) -> None:
 
 
 def visible_files(folder: Path, below: bool = True) -> list[Path]:
-    """Every file in a folder and, unless told not to, below it; but for hidden ones, lock files and unfinished downloads."""
+    """The files in a folder and by default below it, but for hidden ones, lock files and unfinished downloads."""
     found = []
     for parent, folders, names in os.walk(folder, followlinks=True):
         folders[:] = [name for name in folders if below and not name.startswith(".")]

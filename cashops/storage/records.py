@@ -141,3 +141,32 @@ forecast_figures = sa.Table(
     sa.Column("amount", Money, nullable=False),
     sa.Column("forecast_method", sa.Text, nullable=False),
 )
+
+closes = sa.Table(
+    "closes",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("month", sa.Date, nullable=False),
+    sa.Column("closed_by", sa.Text, nullable=False),
+    sa.Column("closed_at", Moment, nullable=False),
+    sa.Column("version", sa.Integer, nullable=False),
+    sa.Column("net_change", Money, nullable=False),
+    sa.Column("closing_cash", Money),
+    # The month's rows as they were reported, in bronze.
+    sa.Column("rows_sha256", sa.Text, nullable=False),
+    sa.Column("reopened_at", Moment),
+    sa.Index("one_close_per_month", "month", unique=True, sqlite_where=sa.text("reopened_at is null")),
+)
+
+# Rows that a person has matched, or has said do not match.
+bank_decisions = sa.Table(
+    "bank_decisions",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("is_match", sa.Boolean, nullable=False),
+    sa.Column("book_ids", sa.JSON, nullable=False),
+    sa.Column("bank_ids", sa.JSON, nullable=False),
+    sa.Column("decided_by", sa.Text, nullable=False),
+    sa.Column("decided_at", Moment, nullable=False),
+    sa.Column("withdrawn_at", Moment),
+)

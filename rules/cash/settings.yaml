@@ -4,7 +4,7 @@ fiscal_year_start: 7
 
 opening_balance:
   date: 2026-01-01
-  cash_codes: {OPERATING: 38500000, AP: 250000, PAYROLL: 0, MERCHANT: 0, FOUNDATION: 1200000}
+  cash_codes: {OPERATING: 38500000, AP: 0, PAYROLL: 0, MERCHANT: 0, FOUNDATION: 1200000}
   investments: 61000000
 
 statuses:

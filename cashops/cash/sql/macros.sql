@@ -16,3 +16,6 @@ create or replace temp macro place(file, sheet, row_number) as
     concat(file, ', sheet ' || sheet, ', row ' || row_number);
 
 create or replace temp macro counted(number, noun) as format('{:,} {}{}', number, noun, if(number = 1, '', 's'));
+
+-- Account numbers and references are compared without their punctuation, case and leading zeros.
+create or replace temp macro bare(code) as nullif(ltrim(regexp_replace(upper(code), '[^\pL\pN]', '', 'g'), '0'), '');

@@ -93,3 +93,17 @@ LISTED_ACCOUNTS = table(
     key=("cash_code",),
     published=False,
 )
+OUTSTANDING = table(
+    "outstanding",
+    "Items that the opening balance includes and the bank had not yet cleared.",
+    text("item_id", "Its name in the file."),
+    CASH_CODE,
+    day("date", "When it was booked."),
+    money("amount", "In the account's currency; a payment is negative."),
+    text("reference", "Its check number.").optional,
+    text("description", "What it was.").optional,
+    SOURCE_FILE,
+    SOURCE_ROW,
+    key=("item_id",),
+    published=False,
+)

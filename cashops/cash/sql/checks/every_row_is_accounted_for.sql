@@ -1,5 +1,9 @@
 with found as (
-    select file_id, count(*) as merged from cash.merged_transactions group by all
+    select file_id, count(*) as merged from cash.merged_transactions
+    where file_id not in (select file_id from cash.bank_statements)
+    group by all
+    union all
+    select file_id, sum(lines) from cash.bank_statements group by all
     union all
     select file_id, count(*) from cash.merged_gl_distributions group by all
     union all

@@ -67,6 +67,33 @@ def upgrade() -> None:
     )
     op.create_index("audit_by_domain", "audit", ["domain", "id"], unique=False)
     op.create_table(
+        "bank_decisions",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("is_match", sa.Boolean(), nullable=False),
+        sa.Column("book_ids", sa.JSON(), nullable=False),
+        sa.Column("bank_ids", sa.JSON(), nullable=False),
+        sa.Column("decided_by", sa.Text(), nullable=False),
+        sa.Column("decided_at", sa.DateTime(), nullable=False),
+        sa.Column("withdrawn_at", sa.DateTime(), nullable=True),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "closes",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("month", sa.Date(), nullable=False),
+        sa.Column("closed_by", sa.Text(), nullable=False),
+        sa.Column("closed_at", sa.DateTime(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("net_change", sa.Text(), nullable=False),
+        sa.Column("closing_cash", sa.Text(), nullable=True),
+        sa.Column("rows_sha256", sa.Text(), nullable=False),
+        sa.Column("reopened_at", sa.DateTime(), nullable=True),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index(
+        "one_close_per_month", "closes", ["month"], unique=True, sqlite_where=sa.text("reopened_at is null")
+    )
+    op.create_table(
         "forecasts",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("as_of", sa.Date(), nullable=False),

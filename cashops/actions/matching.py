@@ -1,0 +1,103 @@
+"""People's matches and unmatches. They outlast every rebuild, and a later one displaces an earlier."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import polars as pl
+import sqlalchemy as sa
+from duckdb import DuckDBPyConnection
+
+from cashops.actions.actors import Role
+from cashops.actions.approvals import Action, Request
+from cashops.actions.audit import Change
+from cashops.cash.tables.common import DOMAIN
+from cashops.storage import operations
+from cashops.storage.problems import Refused, counted
+from cashops.storage.project import Project
+from cashops.storage.records import bank_decisions
+
+# The ids of a match's ledger rows, and of its bank lines.
+Group = tuple[list[str], list[str]]
+
+
+def _members(book_ids: Sequence[str], bank_ids: Sequence[str]) -> set[tuple[bool, str]]:
+    return {(True, item) for item in book_ids} | {(False, item) for item in bank_ids}
+
+
+def _in_force(db: sa.Connection) -> Sequence[sa.Row[Any]]:
+    return db.execute(sa.select(bank_decisions).filter_by(withdrawn_at=None)).all()
+
+
+def _decide(request: Request) -> None:
+    groups: list[Group] = request.change.details["groups"]
+    concerned = set().union(*(_members(*group) for group in groups))
+    for earlier in _in_force(request.db):
+        if earlier.is_match and concerned & _members(earlier.book_ids, earlier.bank_ids):
+            request.db.execute(bank_decisions.update().filter_by(id=earlier.id).values(withdrawn_at=request.now))
+    common = {"is_match": request.change.action == MATCH.name, "decided_by": request.by, "decided_at": request.now}
+    request.db.execute(
+        bank_decisions.insert(), [common | {"book_ids": book, "bank_ids": bank} for book, bank in groups]
+    )
+
+
+MATCH = Action("match", Role.TREASURER, _decide)
+UNMATCH = Action("unmatch", Role.TREASURER, _decide)
+
+
+def _items(con: DuckDBPyConnection, ids: Sequence[str]) -> pl.DataFrame:
+    found = con.sql("from cash.reconciliation where item_id in (select unnest(?))", params=[list(ids)]).pl()
+    if unknown := [item for item in ids if item not in found["item_id"]]:
+        raise Refused(f"{unknown[0]} is not in the reconciliation. `cashops reconcile CASH_CODE` shows the ids.")
+    return found
+
+
+def _group(items: pl.DataFrame) -> Group:
+    at_bank = pl.col("side") == "bank"
+    return sorted(items.filter(~at_bank)["item_id"]), sorted(items.filter(at_bank)["item_id"])
+
+
+def _groups(con: DuckDBPyConnection, match_ids: Sequence[str]) -> list[Group]:
+    found = con.sql("from cash.reconciliation where match_id in (select unnest(?))", params=[list(match_ids)]).pl()
+    return sorted(map(_group, found.partition_by("match_id")))
+
+
+def _change(action: Action, groups: list[Group], reason: str | None) -> Change:
+    subject = ", ".join([*groups[0][0], *groups[0][1]][:6]) if len(groups) == 1 else counted(len(groups), "proposal")
+    return Change(DOMAIN, action.name, subject, reason, {"groups": [list(group) for group in groups]})
+
+
+def match(con: DuckDBPyConnection, ids: Sequence[str], reason: str | None) -> Change:
+    """Match the rows named. One id alone accepts the proposal that it is in."""
+    items = _items(con, ids)
+    if taken := items.filter(pl.col("state") == "matched")["item_id"].to_list():
+        raise Refused(f"{taken[0]} is already matched. `cashops unmatch` it and run cash first.")
+    if items.height == 1 and items["state"][0] == "proposed":
+        return _change(MATCH, _groups(con, items["match_id"].to_list()), reason)
+    if items["cash_code"].n_unique() > 1:
+        raise Refused(f"These rows are of different accounts: {', '.join(sorted(set(items['cash_code'])))}.")
+    book, bank = (items.filter((pl.col("side") == "bank") == side)["amount"].sum() for side in (False, True))
+    if book != bank:
+        raise Refused(f"The ledger rows come to {book:,.2f} and the bank lines to {bank:,.2f}. A match must balance.")
+    return _change(MATCH, [_group(items)], reason)
+
+
+def accept_proposals(con: DuckDBPyConnection, cash_code: str, reason: str | None) -> Change:
+    found = con.execute(
+        "select distinct match_id from cash.reconciliation where state = 'proposed' and cash_code = upper(?)",
+        [cash_code],
+    ).fetchall()
+    if not found:
+        raise Refused(f"No match is proposed for {cash_code}.")
+    return _change(MATCH, _groups(con, [match_id for (match_id,) in found]), reason)
+
+
+def unmatch(project: Project, con: DuckDBPyConnection, item: str, reason: str | None) -> Change:
+    """Break the match or proposal that a row is in, and keep its rows from being paired again."""
+    with operations.reading(project) as db:
+        for made in _in_force(db):
+            if made.is_match and item in (*made.book_ids, *made.bank_ids):
+                return _change(UNMATCH, [(made.book_ids, made.bank_ids)], reason)
+    row = _items(con, [item]).row(0, named=True)
+    if row["match_id"] is None or row["method"] == "same_line":
+        raise Refused(f"{item} is not in a match that can be undone.")
+    return _change(UNMATCH, _groups(con, [row["match_id"]]), reason)

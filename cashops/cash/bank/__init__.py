@@ -1,0 +1,1 @@
+"""Bank statements: four formats, read into one shape, and reconciled with the ledger."""

@@ -1,0 +1,102 @@
+"""Recognises a bank statement by its content, and turns it into frames."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from decimal import Decimal
+
+import polars as pl
+
+from cashops.cash.bank import bai2, camt, ofx, swift
+from cashops.cash.bank.model import Parsed, Statement
+from cashops.intake import limits
+from cashops.intake.reader import TOTALS, Reading
+from cashops.storage.files import digest
+from cashops.storage.problems import Refused
+from cashops.storage.tables import Kind
+from cashops.storage.text import decode
+
+_FORMATS: dict[str, tuple[str, Callable[[str], Parsed]]] = {
+    "BAI2": (r"\A\s*01,.*/\s*02,|\A\s*01,[^\n\r]*[\r\n]+\s*(02|88|99),", bai2.parse),
+    "CAMT.053": (r"<(\w+:)?BkToCstmrStmt[\s>]", camt.parse),
+    "OFX": (r"(?i)<OFX>", ofx.parse),
+    "MT940": (r"(\A|[\r\n]|\{4:|@@):20:", swift.parse),
+}
+_MONEY = Kind.MONEY.polars
+LINES = pl.Schema(
+    {
+        "statement_no": pl.Int64,
+        "source_row": pl.Int64,
+        "booking_date": pl.Date,
+        "signed_amount": _MONEY,
+        "value_date": pl.Date,
+        **dict.fromkeys(("reference", "bank_id", "counterparty", "description"), pl.String),
+    }
+)
+STATEMENTS = pl.Schema(
+    {
+        **dict.fromkeys(("format", "account", "currency", "content"), pl.String),
+        **dict.fromkeys(("statement_no", "source_row", "lines"), pl.Int64),
+        **dict.fromkeys(("first_date", "first_line_date", "last_date"), pl.Date),
+        **dict.fromkeys(("opening_balance", "closing_balance", "net_change"), _MONEY),
+    }
+)
+
+
+def recognise(content: bytes) -> str | None:
+    start = decode(content[:20_000])
+    return next((name for name, (sign, _) in _FORMATS.items() if re.search(sign, start)), None)
+
+
+def read_statements(content: bytes, name: str) -> Reading:
+    try:
+        limits.check_size(len(content))
+        form = recognise(content)
+        if not form:
+            raise Refused(
+                "This is not a BAI2, MT940, CAMT.053 or OFX statement. Download one of those. "
+                "A bank's CSV can go in cash/transactions instead."
+            )
+        parsed = _FORMATS[form][1](decode(content))
+        if not (parsed.statements or parsed.notes):
+            raise Refused(f"This {form} file holds no bank or card statement. Download it again, or remove it.")
+    except Refused as refusal:
+        raise Refused(*(replace(problem, file=name) for problem in refusal.problems)) from None
+    lines = [
+        (number, x.row, x.booking_date, x.amount, x.value_date, x.reference, x.bank_id, x.counterparty, x.description)
+        for number, statement in enumerate(parsed.statements, start=1)
+        for x in statement.lines
+    ]
+    summaries = [_summary(form, number, each) for number, each in enumerate(parsed.statements, start=1)]
+    return Reading(
+        frames={
+            "rows": pl.DataFrame(lines, LINES, orient="row"),
+            "statements": pl.DataFrame(summaries, STATEMENTS),
+            "totals": pl.DataFrame([(None, *total) for total in parsed.totals], TOTALS, orient="row"),
+        },
+        all_rows=len(lines),
+        notes=[f"{name}: {note}" for note in parsed.notes],
+        decisions={"format": form},
+    )
+
+
+def _summary(form: str, number: int, statement: Statement) -> dict[str, object]:
+    """Some banks date a balance before the lines that it includes, so the span takes in both."""
+    days = [line.booking_date for line in statement.lines]
+    moves = [(line.booking_date, line.amount, line.description) for line in statement.lines]
+    last_date = max([statement.closing_date, *days])
+    return {
+        "format": form,
+        "account": statement.account,
+        "currency": statement.currency,
+        "content": digest(statement.opening, statement.closing, last_date, moves),
+        "statement_no": number,
+        "source_row": statement.row,
+        "lines": len(days),
+        "first_date": min([statement.first_date or last_date, last_date, *days]),
+        "first_line_date": min(days, default=last_date),
+        "last_date": last_date,
+        "opening_balance": statement.opening,
+        "closing_balance": statement.closing,
+        "net_change": sum((line.amount for line in statement.lines), Decimal(0)),
+    }

@@ -1,0 +1,17 @@
+select format(
+    'The bank account {} ({}) has no cash code, so it is not reconciled. Add it to rules/cash/accounts.csv.',
+    min(account), currency
+) as problem
+from cash.bank_statements
+where cash_code is null
+group by account_key, currency
+union all
+select distinct format(
+    'The statements of {} are in {}, but its cash code {} is in {}, so it is not reconciled. '
+    || 'Give its currency in rules/cash/accounts.csv.',
+    account, statements.currency, cash_code, accounts.currency
+)
+from cash.bank_statements as statements
+join cash.accounts using (cash_code)
+where statements.currency != accounts.currency
+order by problem

@@ -1,0 +1,126 @@
+"""The bank and the close: `reconcile`, `match`, `unmatch`, `close` and `reopen`."""
+
+from datetime import date
+from typing import Annotated
+
+import typer
+
+from cashops.cli import published, rows, terminal
+from cashops.cli.deciding import submit
+from cashops.cli.options import Format, FormatOption, Reason, not_blank, parse_month, project_of
+from cashops.storage.problems import Refused
+
+Month = Annotated[date, typer.Argument(parser=parse_month, metavar="MONTH", help="Such as 2024-01.")]
+
+_PROOF = """
+select cash_code, currency, proof_date, bank_balance, outstanding_payments, deposits_in_transit, bank_only_items,
+    book_balance, unexplained
+from cash.proof_of_cash
+where coalesce(cash_code = upper($account), true) and coalesce(month = $month, true)
+qualify $account is not null or month = max(month) over (partition by cash_code)
+order by cash_code, month
+"""
+_OPEN = """
+select side, item_id, item_date, amount, reference, coalesce(counterparty, description) as description, cleared_on
+from cash.reconciliation
+where cash_code = upper($account) and if(
+    $month::date is null, state = 'open',
+    item_date <= last_day($month) and coalesce(cleared_on > last_day($month), true)
+)
+order by side = 'bank' desc, item_date, item_id
+"""
+_PROPOSED = """
+select book.item_id as ledger_row, book.item_date as ledger_date, book.amount, book.reference as ledger_reference,
+    bank.item_id as bank_line, bank.item_date as bank_date, coalesce(bank.reference, bank.description) as bank_text
+from cash.reconciliation as book join cash.reconciliation as bank using (cash_code, state, match_id)
+where cash_code = upper($account) and state = 'proposed' and book.side != 'bank' and bank.side = 'bank'
+order by ledger_date, ledger_row
+"""
+
+
+def reconcile(
+    context: typer.Context,
+    account: Annotated[str | None, typer.Argument(metavar="[CASH_CODE]", help="One account, with its items.")] = None,
+    month: Annotated[date | None, typer.Option(parser=parse_month, metavar="YYYY-MM", help="As at its end.")] = None,
+    limit: Annotated[int, typer.Option(min=1, max=10**9, help="How many items to show.")] = 50,
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Show the proof of cash; for one account, also its open items and proposed matches."""
+    with published.opened(project_of(context)) as con:
+        asked = {"account": account, "month": month}
+        shown = rows.show_query(con, _PROOF, asked, form, title="Proof of cash")
+        if account and form is Format.TABLE:
+            shown += rows.show_query(con, _OPEN, asked, title="Open items", limit=limit)
+            if rows.show_query(con, _PROPOSED, {"account": account}, title="Proposed matches", limit=limit):
+                terminal.result(
+                    f"Accept one with `cashops match ID`, or all with `cashops match --proposed {account}`."
+                )
+        if not shown:
+            raise Refused(
+                f"Nothing is reconciled for {account or 'any account'}{f' in {month:%Y-%m}' if month else ''}. Drop "
+                "statements in data/inbox/cash/bank_statements, and map their accounts in rules/cash/accounts.csv."
+            )
+
+
+def match(
+    context: typer.Context,
+    ids: Annotated[
+        list[str] | None, typer.Argument(help="Ledger rows and bank lines; or one row of a proposal.")
+    ] = None,
+    proposed: Annotated[str | None, typer.Option(metavar="CASH_CODE", help="Accept all of an account's.")] = None,
+    reason: Reason = None,
+) -> None:
+    """Match ledger rows with bank lines, or accept proposed matches."""
+    from cashops.actions import matching
+
+    if bool(ids) == bool(proposed):
+        raise typer.BadParameter("Give some ids, or --proposed.")
+    with published.opened(project_of(context), quietly=True) as con:
+        change = matching.match(con, ids, reason) if ids else matching.accept_proposals(con, proposed or "", reason)
+    submit(context, matching.MATCH, change, f"Matched {change.subject}")
+
+
+def unmatch(
+    context: typer.Context,
+    item: Annotated[str, typer.Argument(metavar="ID", help="Any row of the match or proposal.")],
+    reason: Reason = None,
+) -> None:
+    """Break a match or refuse a proposal. Its rows will not be paired again."""
+    from cashops.actions import matching
+
+    project = project_of(context)
+    with published.opened(project, quietly=True) as con:
+        change = matching.unmatch(project, con, item, reason)
+    submit(context, matching.UNMATCH, change, f"Unmatched {change.subject}")
+
+
+def close(
+    context: typer.Context,
+    month: Month,
+    reason: Reason = None,
+    provisional: Annotated[bool, typer.Option("--provisional", help="Close it though its data ends early.")] = False,
+) -> None:
+    """Pin a month as it is now reported. Any later change to it shows as a restatement."""
+    from cashops.actions import closing
+
+    project = project_of(context)
+    version = published.require(project)
+    change = closing.close(project, version, month, reason, provisional=provisional)
+    submit(context, closing.CLOSE, change, f"Closed {month:%Y-%m} at version {version.number}")
+    with published.opened(project, version.number) as con:
+        unproved = (
+            "select cash_code, unexplained from cash.proof_of_cash where month = ? and unexplained != 0 order by 1"
+        )
+        found = con.execute(unproved, [month]).fetchall()
+    terminal.warnings(f"{code} differs from the bank by an unexplained {rows.money(amount)}." for code, amount in found)
+
+
+def reopen(
+    context: typer.Context,
+    month: Month,
+    reason: Annotated[str, typer.Option(help="Why, for the audit log.", callback=not_blank)],
+) -> None:
+    """Reopen a closed month. The version that was reported is still kept."""
+    from cashops.actions import closing
+
+    submit(context, closing.REOPEN, closing.reopen(month, reason), f"Reopened {month:%Y-%m}")
