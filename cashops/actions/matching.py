@@ -15,6 +15,7 @@ from cashops.storage import operations
 from cashops.storage.problems import Refused, counted
 from cashops.storage.project import Project
 from cashops.storage.records import bank_decisions
+from cashops.storage.warehouse import query
 
 # The ids of a match's ledger rows, and of its bank lines.
 Group = tuple[list[str], list[str]]
@@ -45,7 +46,7 @@ UNMATCH = Action("unmatch", Role.TREASURER, _decide)
 
 
 def _items(con: DuckDBPyConnection, ids: Sequence[str]) -> pl.DataFrame:
-    found = con.sql("from cash.reconciliation where item_id in (select unnest(?))", params=[list(ids)]).pl()
+    found = query(con, "from cash.reconciliation where item_id in (select unnest($ids))", {"ids": list(ids)})
     if unknown := [item for item in ids if item not in found["item_id"]]:
         raise Refused(f"{unknown[0]} is not in the reconciliation. `cashops reconcile CASH_CODE` shows the ids.")
     return found
@@ -57,7 +58,7 @@ def _group(items: pl.DataFrame) -> Group:
 
 
 def _groups(con: DuckDBPyConnection, match_ids: Sequence[str]) -> list[Group]:
-    found = con.sql("from cash.reconciliation where match_id in (select unnest(?))", params=[list(match_ids)]).pl()
+    found = query(con, "from cash.reconciliation where match_id in (select unnest($ids))", {"ids": list(match_ids)})
     return sorted(map(_group, found.partition_by("match_id")))
 
 

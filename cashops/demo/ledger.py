@@ -103,7 +103,7 @@ class Generator:
         checks = pl.concat(self._line(line, "AP", days) for line in chart.PAYABLES).sort(
             "cash_date", maintain_order=True
         )
-        waits = pl.Series(self.random.integers(5, 50, checks.height))
+        waits = pl.lit(self.random.integers(5, 50, checks.height))
         voided = pl.col("cash_date") + pl.duration(days=waits)
         return checks.with_columns(
             reference=(pl.int_range(pl.len()) + 100_001).cast(pl.String),

@@ -42,7 +42,8 @@ def trained_models(project: Project, domain: str) -> list[str]:
 
 
 def _last_arrival(db: sa.Connection, domain: str) -> int | None:
-    return db.scalar(sa.select(sa.func.max(arrivals.c.id)).where(arrivals.c.domain == domain))
+    last: int | None = db.scalar(sa.select(sa.func.max(arrivals.c.id)).where(arrivals.c.domain == domain))
+    return last
 
 
 @dataclass(frozen=True)

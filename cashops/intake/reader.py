@@ -1,6 +1,7 @@
 """The one reader of feeds and rule tables. Each row ends as loaded, duplicate, furniture or rejected."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import polars as pl
 
@@ -13,7 +14,7 @@ from cashops.intake.values import FAULTS, read_values
 from cashops.storage.problems import Problem, Refused, counted
 
 MOST_PROBLEMS_PER_FILE = 20
-REJECTED = pl.Schema({**PLACE, "reason": pl.String})
+REJECTED = pl.Schema({**PLACE, "reason": pl.String()})
 TOTALS = pl.Schema({**PLACE, "printed": pl.Decimal(38, 4), "computed": pl.Decimal(38, 4)})
 
 
@@ -49,7 +50,9 @@ def _read(content: bytes, name: str, layout: Layout, options: FeedOptions, home_
 
     findings = furniture.sort_out(rows) if layout.is_ledger else furniture.Findings()
     rows_by_index = rows.select("sheet", "row")
-    totals = [(*rows_by_index.row(index), printed, computed) for index, printed, computed in findings.totals]
+    totals: list[tuple[Any, ...]] = [
+        (*rows_by_index.row(index), printed, computed) for index, printed, computed in findings.totals
+    ]
     for index, note in findings.notes[:MOST_PROBLEMS_PER_FILE]:
         notes.append(str(Problem(note, name, *rows_by_index.row(index))))
     rows = rows.filter(~pl.col("index").is_in(findings.furniture))

@@ -6,6 +6,7 @@ import itertools
 import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import PurePath
 
@@ -76,8 +77,7 @@ def _delimited(content: bytes, header_score: Callable[[list[str]], int]) -> Shee
     csv.field_size_limit(limits.LONGEST_CELL)
     separator = max(SEPARATORS, key=lambda candidate: _fit(text[:200_000], candidate, header_score))
     # Strict, so that a quote left open cannot swallow the rows after it.
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True, **_padding(separator))
-    rows = map(GAP.join, reader)
+    rows = map(GAP.join, _rows(text, separator, strict=True))
     lines = pl.Series(dtype=pl.String)
     while True:
         batch: list[str] = []
@@ -97,17 +97,14 @@ def _delimited(content: bytes, header_score: Callable[[list[str]], int]) -> Shee
         lines.append(pl.Series(batch, dtype=pl.String))
 
 
-def _padding(separator: str) -> dict[str, bool]:
-    return {"skipinitialspace": separator != "\t"}
+def _rows(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:
+    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict)
 
 
 def _fit(text: str, separator: str, header_score: Callable[[list[str]], int]) -> tuple[int, int]:
     rows: list[list[str]] = []
-    try:
-        reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, **_padding(separator))
-        rows.extend(itertools.islice(reader, limits.LAST_HEADER_ROW))
-    except csv.Error:
-        pass  # judge by the rows so far; the full reading reports the fault
+    with suppress(csv.Error):  # judge by the rows so far; the full reading reports the fault
+        rows.extend(itertools.islice(_rows(text, separator, strict=False), limits.LAST_HEADER_ROW))
     widths = Counter(len(row) for row in rows if len(row) > 1)
     return max(map(header_score, rows), default=0), max(widths.values(), default=0)
 

@@ -91,7 +91,7 @@ def read_values(
     if names := work.having(Content.DATE, Content.MONTH):
         read, decisions["date_order"] = read_dates(work.stacked(names), options.date_order)
         list(work.unstack(names, read))
-    dress = {}
+    dress: dict[str, pl.DataFrame] = {}
     for content in (Content.MONEY, Content.RATE):
         if names := work.having(content):
             cells = work.stacked(names)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, cast
 
 import polars as pl
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
@@ -65,7 +65,7 @@ def run_sql(con: DuckDBPyConnection, sql: str, values: Mapping[str, object]) -> 
 
 def query(con: DuckDBPyConnection, sql: str, values: Mapping[str, object]) -> pl.DataFrame:
     text, bound = _prepared(con, sql, values)
-    return con.sql(text, params=bound).pl()
+    return cast(pl.DataFrame, con.sql(text, params=bound).pl())
 
 
 class Warehouse:
@@ -119,4 +119,4 @@ class Warehouse:
 
     def frame(self, table: Table) -> pl.DataFrame:
         """A table of modest size, in a fixed order."""
-        return self.con.table(table.qualified).order(", ".join(table.key) or "all").pl()
+        return query(self.con, f"from {table.qualified} order by {', '.join(table.key) or 'all'}", {})

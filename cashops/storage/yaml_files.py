@@ -2,9 +2,9 @@
 
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
-from ruamel.yaml import YAML, YAMLError
-from ruamel.yaml.error import MarkedYAMLError
+from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError, model_validator
+from ruamel.yaml import YAML
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
 
 from cashops.storage.problems import Problem, Refused, did_you_mean
@@ -21,6 +21,14 @@ class Settings(BaseModel):
     """A missing key takes its default, and an unknown one is an error."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _blank_takes_the_default(cls, given: object) -> object:
+        """An unknown key is kept even when blank: in `{amount: 1,000}`, the `000` is one."""
+        if isinstance(given, dict):
+            return {key: value for key, value in given.items() if value is not None or key not in cls.model_fields}
+        return {} if given is None else given
 
 
 class _Document:
@@ -63,7 +71,7 @@ class _Document:
             if name in entries:
                 raise Refused(Problem("is given twice. Keep one.", f"{self.file}, line {line}", value=name))
             entries[name] = self.plain(value, (*place, name))
-        return {name: value for name, value in entries.items() if value is not None}
+        return entries
 
     def problem(self, place: Place, message: str, value: str | None = None) -> Problem:
         known = place
@@ -97,6 +105,8 @@ def parse(shape: type[T], file: str, content: bytes, context: object = None) -> 
                 problems.append(document.problem(place, f"It needs `{place[-1]}`. Add that."))
             elif error["type"] in ("model_type", "dict_type"):
                 problems.append(document.problem(place, "This should be lines of the form `key: value`."))
+            elif given is None:
+                problems.append(document.problem(place, "It has no value. If it is part of a number, drop the comma."))
             elif isinstance(given, str):
                 problems.append(document.problem(place, f"cannot be used. {reason}" + "." * (reason[-1] != "?"), given))
             else:

@@ -25,19 +25,19 @@ _FORMATS: dict[str, tuple[str, Callable[[str], Parsed]]] = {
 _MONEY = Kind.MONEY.polars
 LINES = pl.Schema(
     {
-        "statement_no": pl.Int64,
-        "source_row": pl.Int64,
-        "booking_date": pl.Date,
+        "statement_no": pl.Int64(),
+        "source_row": pl.Int64(),
+        "booking_date": pl.Date(),
         "signed_amount": _MONEY,
-        "value_date": pl.Date,
-        **dict.fromkeys(("reference", "bank_id", "counterparty", "description"), pl.String),
+        "value_date": pl.Date(),
+        **dict.fromkeys(("reference", "bank_id", "counterparty", "description"), pl.String()),
     }
 )
 STATEMENTS = pl.Schema(
     {
-        **dict.fromkeys(("format", "account", "currency", "content"), pl.String),
-        **dict.fromkeys(("statement_no", "source_row", "lines"), pl.Int64),
-        **dict.fromkeys(("first_date", "first_line_date", "last_date"), pl.Date),
+        **dict.fromkeys(("format", "account", "currency", "content"), pl.String()),
+        **dict.fromkeys(("statement_no", "source_row", "lines"), pl.Int64()),
+        **dict.fromkeys(("first_date", "first_line_date", "last_date"), pl.Date()),
         **dict.fromkeys(("opening_balance", "closing_balance", "net_change"), _MONEY),
     }
 )

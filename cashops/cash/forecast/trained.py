@@ -26,7 +26,7 @@ PREDICTIONS = pl.Schema(
     }
 )
 # As pinned: every stored training, with its key and its place from oldest to newest.
-TRAININGS = pl.Schema({**PREDICTIONS, "key": pl.String, "order": pl.Int64})
+TRAININGS = pl.Schema({**PREDICTIONS, "key": pl.String(), "order": pl.Int64()})
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,53 @@
+import shutil
+import sys
+
+import pytest
+from hypothesis import settings
+
+from cashops.cli import main
+from cashops.intake import inbox
+from cashops.intake.worker import Worker
+from cashops.storage import operations
+from cashops.storage.project import Project
+from cashops_tests.support import Books
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def migrated(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("migrated"))
+    with operations.transaction(project):
+        return project.operations
+
+
+@pytest.fixture
+def quick_intake(monkeypatch):
+    """Files are read in this process and without waiting. Tests of the worker and of settling do not use this."""
+    monkeypatch.setattr(inbox, "SETTLE_SECONDS", 0)
+    monkeypatch.setattr(Worker, "call", lambda self, file, function, *arguments: function(*arguments))
+
+
+@pytest.fixture
+def books(tmp_path, migrated, quick_intake):
+    books = Books(tmp_path / "project")
+    books.project.data.mkdir()
+    shutil.copyfile(migrated, books.project.operations)
+    return books
+
+
+@pytest.fixture
+def cashops(books, monkeypatch, capsys):
+    """Runs the command in this process, checks its exit status, and returns what it printed."""
+
+    def call(*arguments, status=0):
+        monkeypatch.setattr(sys, "argv", ["cashops", "-C", str(books.project.root), *map(str, arguments)])
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as stopped:
+            main.main()
+        printed = capsys.readouterr()
+        assert stopped.value.code == status, printed.err
+        return printed
+
+    return call
