@@ -59,7 +59,7 @@ def execute(run: Run, con: DuckDBPyConnection, selection: Selection) -> Report:
     except Exception as failure:
         report.failure = failure
         # A part of the chain failing says nothing of the whole, so the sensor is left free to try that.
-        if selection.publish and set(selection.tables) == set(CHAIN.steps):
+        if selection.publish and set(selection.tables) >= set(CHAIN.steps):
             refused = isinstance(failure, Refused)
             problems = list(map(str, failure.problems)) if isinstance(failure, Refused) else [repr(failure)]
             with operations.transaction(run.project) as db:

@@ -9,7 +9,7 @@ from cashops.cash.chain import CHAIN, MODELS
 from cashops.cash.running import Report, Selection
 from cashops.graph import specs
 from cashops.graph.resources import REUSE_TAG, ProjectResource, WarehouseResource
-from cashops.intake import fingerprints
+from cashops.intake import fingerprints, rule_files
 from cashops.storage import versions
 from cashops.storage.files import code_version
 from cashops.storage.locks import holding
@@ -49,30 +49,47 @@ def cash_chain(
 ) -> Iterator[Result]:
     """One step that works first and reports afterwards: Dagster takes longer to log the events than the work does."""
     assets, checks = context.selected_asset_keys, context.selected_asset_check_keys
-    tables = {key.path[-1] for key in assets} & set(CHAIN.steps)
-    selection = Selection(
-        tables=tables,
-        checked={key.asset_key.path[-1] for key in checks},
-        publish=PUBLISHED in assets,
-        reuse=REUSE_TAG in context.run.tags and len(tables) == len(CHAIN.steps),
-    )
+    if REUSE_TAG in context.run.tags and PUBLISHED in assets:
+        selection = Selection()  # whatever else is out of date is made too, so publishing never fails for want of it
+    else:
+        tables, checked = ({key.path[-1] for key in keys} for keys in (assets, [check.asset_key for check in checks]))
+        selection = Selection(tables, checked, publish=PUBLISHED in assets, reuse=False)
     with cash_warehouse.locked(project.folder) as con:
         report = running.execute(project.start(context.run), con, selection)
-        yield from _results(report, checks)
-        if report.version:
-            yield dg.MaterializeResult(asset_key=PUBLISHED, metadata={"version": report.version.number})
-        if isinstance(report.failure, Refused):
-            raise dg.Failure(str(report.failure), allow_retries=False)
-        if report.failure:
-            raise report.failure
-        if REFLECTS_RULES.key in checks:
-            yield _reflects_rules(project.folder, versions.current(project.folder, CHAIN.domain))
+    reflects_rules = _reflects_rules(project.folder, versions.current(project.folder, CHAIN.domain))
+    yield from _results(report, assets, checks)
+    if report.version:
+        yield dg.MaterializeResult(asset_key=PUBLISHED, metadata={"version": report.version.number})
+    if isinstance(report.failure, Refused):
+        raise dg.Failure(str(report.failure), allow_retries=False)
+    if report.failure:
+        raise report.failure
+    if REFLECTS_RULES.key in checks:
+        yield reflects_rules
 
 
-def _results(report: Report, checks: Collection[dg.AssetCheckKey]) -> Iterator[Result]:
+def affected_assets(project: Project, fingerprint: dict[str, str]) -> list[dg.AssetKey] | None:
+    """What a rule edit or a training reaches, since each asset in a run costs it time. None stands for all."""
+    version = versions.current(project, CHAIN.domain)
+    if not version or any(
+        version.fingerprint[part] != fingerprint[part] for part in fingerprint.keys() - {"rules", "model"}
+    ):
+        return None
+    changed = [rule_files.source(path, "").key for path in _edited_since(project, version)]
+    changed += [MODELS.key] * (version.fingerprint["model"] != fingerprint["model"])
+    reached = CHAIN.downstream_of([source for source in specs.sources(CHAIN) if source.key in changed])
+    return [PUBLISHED, *(specs.key(CHAIN, name) for name in reached)] if reached else None
+
+
+def _edited_since(project: Project, version: Version | None) -> list[str]:
+    on_disk = fingerprints.rule_hashes(fingerprints.rule_files(project, CHAIN.domain))
+    return sorted({path for path, _ in on_disk.items() ^ (version.rules if version else {}).items()})
+
+
+def _results(report: Report, assets: Collection[dg.AssetKey], checks: Collection[dg.AssetCheckKey]) -> Iterator[Result]:
     for name in CHAIN.steps:
         key = specs.key(CHAIN, name)
-        if built := report.built.get(name):
+        if key in assets and (built := report.built.get(name)):
             metadata = {"dagster/row_count": built.rows, "unchanged": name in report.reused}
             yield dg.MaterializeResult(asset_key=key, metadata=metadata, data_version=dg.DataVersion(built.stamp))
         for verdict in report.verdicts:
@@ -87,8 +104,7 @@ def _results(report: Report, checks: Collection[dg.AssetCheckKey]) -> Iterator[R
 
 
 def _reflects_rules(project: Project, version: Version | None) -> dg.AssetCheckResult:
-    on_disk = fingerprints.rule_hashes(fingerprints.rule_files(project, CHAIN.domain))
-    edited = sorted({path for path, _ in on_disk.items() ^ (version.rules if version else {}).items()})
+    edited = _edited_since(project, version)
     return dg.AssetCheckResult(
         asset_key=PUBLISHED,
         check_name=REFLECTS_RULES.name,

@@ -23,6 +23,8 @@ FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS = 10, 3600
 SILENCE_SECONDS = {dg.DagsterRunStatus.STARTED: 20, dg.DagsterRunStatus.CANCELING: 20}
 UNSTARTED_SECONDS = 120
 _UNFINISHED = [*SILENCE_SECONDS, *map(dg.DagsterRunStatus, ("QUEUED", "NOT_STARTED", "STARTING"))]
+# A name for what there is to do, and the run that would do it.
+Work = tuple[str, dg.RunRequest]
 
 
 def _is_running(instance: dg.DagsterInstance, project: Project, job: str) -> bool:
@@ -37,31 +39,33 @@ def _is_running(instance: dg.DagsterInstance, project: Project, job: str) -> boo
             or silence < SILENCE_SECONDS.get(run.status, UNSTARTED_SECONDS)
             or locks.is_held(project, job)
         ):
-            running = True
+            # One that has recorded its outcome is only reporting, and the next need not wait for that.
+            with operations.reading(project) as db:
+                running |= not runs.latest(db, job, run.run_id)
         else:
             instance.report_run_failed(run, "Its process has gone: nothing holds its lock.")
     return running
 
 
 def _watch(
-    context: dg.SensorEvaluationContext, project: Project, job: str, work: Callable[[Project], str | None]
+    context: dg.SensorEvaluationContext, project: Project, job: str, work: Callable[[Project], Work | None]
 ) -> dg.RunRequest | dg.SkipReason:
-    """`work` names what there is to do, if anything. Being asked for the same work again means that it crashed."""
+    """Finding the same work twice means that its run crashed, so the next try waits, and for longer each time."""
     deadline = time.monotonic() + WATCH_SECONDS
     asked = json.loads(context.cursor or "{}")
     previous = None
     while True:
         running = _is_running(context.instance, project, job)
-        wanted = None if running else work(project)
+        wanted, request = (None if running else work(project)) or (None, None)
         tries = asked["tries"] if wanted and asked.get("work") == wanted else 0
         if not (running or wanted):
             asked = {}
             context.update_cursor("{}")
         if tries and time.time() < asked["at"] + min(FIRST_RETRY_SECONDS * 2 ** (tries - 1), LONGEST_RETRY_SECONDS):
             skip = f"The last run did not finish. Waiting to try again, after {tries} so far."
-        elif wanted and wanted == previous:  # seen twice, so no file is in mid-save
+        elif request and wanted == previous:  # seen twice, so no file is in mid-save
             context.update_cursor(json.dumps({"work": wanted, "tries": tries + 1, "at": time.time()}))
-            return dg.RunRequest()
+            return request
         else:
             skip = "A run is in progress." if running else "Nothing has changed."
         if time.monotonic() + POLL_SECONDS > deadline and (previous or not wanted):
@@ -70,14 +74,20 @@ def _watch(
         time.sleep(POLL_SECONDS)
 
 
-def _cash_work(project: Project) -> str | None:
+def _cash_work(project: Project) -> Work | None:
     today = settings.load_or_default(project).today(datetime.now(UTC))
     with operations.reading(project) as db:
         state = fingerprints.State.now(project, db, cash.JOB)
         if any(drop.seconds_to_settle(time.time()) for drop in state.drops) or not state.has_inputs(db, cash.JOB):
             return None
         fingerprint = state.fingerprint(db, cash.JOB, today)
-        return None if runs.is_settled(db, cash.JOB, fingerprint) else digest(fingerprint)
+        if runs.is_settled(db, cash.JOB, fingerprint):
+            return None
+    return digest(fingerprint), dg.RunRequest(asset_selection=cash.affected_assets(project, fingerprint))
+
+
+def _training_work(project: Project) -> Work | None:
+    return (key, dg.RunRequest()) if (key := training.wanted(project)) else None
 
 
 @dg.sensor(job=cash.job, minimum_interval_seconds=1, default_status=dg.DefaultSensorStatus.RUNNING)
@@ -91,4 +101,4 @@ def cash_history_changes(
     context: dg.SensorEvaluationContext, project: ProjectResource
 ) -> dg.RunRequest | dg.SkipReason:
     """Trains when the published history is one that no stored training has seen."""
-    return _watch(context, project.folder, cash.TRAINING_JOB, training.wanted)
+    return _watch(context, project.folder, cash.TRAINING_JOB, _training_work)

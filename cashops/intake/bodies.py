@@ -129,24 +129,38 @@ def _fields(rows: pl.DataFrame, header: Header, sheet: Sheet, matcher: HeaderMat
         else pl.lit(None, pl.String).alias(name)
         for name in matcher.layout.fields
     ]
-    return rows.with_columns(*fields, sheet=pl.lit(sheet.name, pl.String), misshapen=_misshapen(rows, header, sheet))
+    shape = _shape(rows, header, sheet, matcher.layout.is_ledger)
+    return rows.with_columns(*fields, sheet=pl.lit(sheet.name, pl.String), **shape)
 
 
-def _misshapen(rows: pl.DataFrame, header: Header, sheet: Sheet) -> pl.Expr:
-    """Why a row's cells cannot be trusted to lie under their headers. Only delimited text can slip."""
-    if sheet.typed or rows.is_empty():
-        return pl.lit(None, pl.String)
-    line = pl.col("line")
+def _shape(rows: pl.DataFrame, header: Header, sheet: Sheet, is_ledger: bool) -> dict[str, pl.Expr]:
+    """`misshapen` says why a row's cells may not lie under their headers. `overlong` only has cells to spare."""
+    if sheet.typed or rows.is_empty():  # only delimited text can slip
+        return {"misshapen": pl.lit(None, pl.String), "overlong": pl.lit(False)}
+
+    def at(position: int, pattern: str) -> pl.Expr:
+        return pl.col("line").str.contains(rf"^([^\x00]*\x00){{{position}}}{pattern}")
+
     widths = rows["line"].str.count_matches(GAP, literal=True) + 1
     named = max(index for index, cell in enumerate(header.cells) if cell.strip()) + 1
-    spills = line.str.contains(rf"^([^\x00]*\x00){{{named}}}[\x00\s]*[^\x00\s]")
-    for position in header.positions.get("amount", ()):  # as 1,234.56 without quotes does
-        spills |= line.str.contains(rf"^([^\x00]*\x00){{{position}}}[^\x00\d]*\d{{1,3}}\x00\d{{2,3}}(\.\d+)?\x00")
+    too_wide = pl.lit(widths > len(header.cells))
+    spills = at(named, r"[\x00\s]*[^\x00\s]")
+    slipped = spills
+    if is_ledger and "amount" in header.positions:
+        amount = header.positions["amount"][0]
+        # Notes in the margin are harmless if the table ends in a column that is not used, and the amount is in place.
+        if all(named - 1 not in found for found in header.positions.values()):
+            in_place = at(amount, r"[^\x00]*(\p{Sc}|\d[.,]\d)") & ~at(
+                amount + 1, r"[^\x00\pL]*\d[.,]\d+[^\x00\pL]*(\x00|$)"
+            )
+            slipped = spills & ~in_place
+        slipped |= at(amount, r"[^\x00\d]*\d{1,3}\x00\d{2,3}(\.\d+)?\x00")  # as 1,234.56 without quotes does
     others = widths.filter(widths > 1).head(-1)
     cut = sheet.ends_in_mid_line and len(others) > 0 and widths[-1] < min(len(header.cells), others.sort()[0])
-    return (
-        pl.when(pl.lit(widths > len(header.cells)) & spills)
+    misshapen = (
+        pl.when(too_wide & slipped)
         .then(pl.lit("The row has more cells than the header. Put quotes around any cell that holds the separator."))
         .when((pl.col("row") == len(sheet.lines)) & cut)
         .then(pl.lit("The file stops in the middle of this row. Copy or export it again."))
     )
+    return {"misshapen": misshapen, "overlong": too_wide & spills}

@@ -1,5 +1,6 @@
 """The one reader of feeds and rule tables. Each row ends as loaded, duplicate, furniture or rejected."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -94,7 +95,7 @@ def _read(content: bytes, name: str, layout: Layout, options: FeedOptions, home_
         duplicate_rows=duplicates,
         furniture_rows=furniture_rows,
         rejected_rows=len(reasons),
-        notes=notes + _sign_notes(rows, body, name),
+        notes=[*notes, *_doubts(rows, body, name)],
         decisions={"format": sheets[0].form} | _header_decisions(body) | decisions,
     )
 
@@ -153,13 +154,14 @@ def _bad_rows(rejections: list[Problem], layout: Layout) -> list[Problem]:
     return [*shown, Problem(closing)] if closing else shown
 
 
-def _sign_notes(rows: pl.DataFrame, body: Body, name: str) -> list[str]:
-    if "negative_debit" not in rows.columns or set(rows["negative_debit"].drop_nulls().unique()) != {True}:
-        return []
-    return [
-        f"{name}: every {body.headers[0].title('debit')} is negative, so each was read as money coming in "
-        "(amount = credit − debit). If they are payments, export them without the minus."
-    ]
+def _doubts(rows: pl.DataFrame, body: Body, name: str) -> Iterator[str]:
+    if overlong := rows.filter("overlong")["row"].to_list():
+        yield f"{name}: cells beyond the header are not used, in {counted(len(overlong), 'row')} from row {overlong[0]}."
+    if "negative_debit" in rows.columns and set(rows["negative_debit"].drop_nulls().unique()) == {True}:
+        yield (
+            f"{name}: every {body.headers[0].title('debit')} is negative, so each was read as money coming in "
+            "(amount = credit − debit). If they are payments, export them without the minus."
+        )
 
 
 def _header_decisions(body: Body) -> dict[str, str]:

@@ -7,7 +7,7 @@ code, and a table is never reused when something that it reads has changed.
 
 import inspect
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -104,6 +104,15 @@ class Chain:
         """Those that no other table reads."""
         read = {name for step in self.steps.values() for name in step.reads}
         return [name for name in self.steps if name not in read]
+
+    def downstream_of(self, sources: Collection[Source]) -> set[str]:
+        """The tables that these sources reach, or whose checks they reach."""
+        reached: set[str] = set()
+        for name, step in self.steps.items():
+            for work in (step, *self.checks_of(name)):
+                if self.sources_read_by(work) & set(sources) or reached & set(work.reads):
+                    reached.add(name)
+        return reached
 
     def checks_of(self, table: str) -> list[Check]:
         return [check for check in self.checks if check.table.name == table]

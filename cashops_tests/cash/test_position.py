@@ -5,7 +5,8 @@ import pytest
 from cashops_tests.support import D
 
 HEADER = "post_date,amount,gl_account"
-BALANCES = "select month, opening_balance, closing_balance, closing_cash from cash.cash_position_monthly where is_actual order by 1"
+BALANCES = """select month, opening_balance, closing_balance, closing_cash
+    from cash.cash_position_monthly where is_actual order by 1"""
 VARIANCE = "select month, parameter, variance from cash.cashflow_monthly_enriched where variance is not null"
 
 
@@ -82,7 +83,8 @@ def test_days_cash_on_hand_divides_by_operating_outflow_alone(books):
 def test_actuals_and_forecast_are_one_series(books):
     books.drop(HEADER, *a_year())
     found = books.on("2024-01-20").rows(
-        "select month, is_actual, forecast_method from cash.cashflow_monthly_enriched where parameter = 'Sales' order by 1"
+        "select month, is_actual, forecast_method from cash.cashflow_monthly_enriched "
+        "where parameter = 'Sales' order by 1"
     )
     assert [row[1:] for row in found] == [(True, None)] * 12 + [(False, "seasonal_naive")] * 12
     assert (found[11][0], found[12][0], found[-1][0]) == ("2023-12-01", "2024-01-01", "2024-12-01")

@@ -163,6 +163,15 @@ def test_a_damaged_payment_is_not_mistaken_for_furniture(row):
         read(HEADER, "1,2024-01-15,A,1.00", row, "3,2024-01-15,A,4.00")
 
 
+def test_a_note_in_the_margin_is_harmless_but_a_comma_before_the_amount_is_not():
+    header = "post_date,counterparty,Net,amount,Type"
+    reading = read(header, "2024-01-15,Acme,4.00,5.00,Grant,checked", ignore=["Net", "Type"])
+    assert loaded(reading) == [(2, 5)]
+    assert "beyond the header" in reading.notes[0]
+    with pytest.raises(Refused, match="more cells than the header"):
+        read(header, "2024-01-15,Smith, John,4.00,5.00,Grant")
+
+
 def test_ragged_rows_are_read_where_nothing_has_slipped():
     lines = (
         "post_date,amount,description,reference",
