@@ -10,8 +10,10 @@ from decimal import Decimal
 
 import duckdb
 
-from cashops.cash import pinning, readers, running
+from cashops.cash import pinning, readers
 from cashops.cash.chain import CHAIN
+from cashops.cash.domain import CASH
+from cashops.intake import running
 from cashops.storage import versions
 from cashops.storage.builder import Builder
 from cashops.storage.problems import Refused
@@ -136,7 +138,7 @@ class Books:
         path = self.project.warehouse("cash")
         path.parent.mkdir(parents=True, exist_ok=True)
         with duckdb.connect(path) as con:
-            return running.execute(self._run(), con, selection or running.Selection())
+            return running.execute(CASH, self._run(), con, selection or running.Selection.whole(CHAIN))
 
     def publish(self, day=None):
         report = (self.on(day) if day else self).attempt()

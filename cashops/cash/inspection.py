@@ -39,7 +39,8 @@ def inspect(project: Project, path: Path, folder: str | None, chosen: dict[str, 
     """`chosen` is what the user has already decided: options, and constants by their column's name."""
     files = RuleFiles(fingerprints.rule_files(project, "cash"))
     parsed = rules.parse(files)
-    if not (parsed.feeds and parsed.settings):
+    before = parsed.shared.feeds
+    if not (before and parsed.settings):
         raise Refused(*files.problems)
     limits.check_size(path.stat().st_size)
     content = path.read_bytes()
@@ -47,16 +48,16 @@ def inspect(project: Project, path: Path, folder: str | None, chosen: dict[str, 
     feed = next((each for each in feeds.FEEDS if each.holds(folder)), None)
     if not feed or ".." in PurePosixPath(folder).parts:
         raise Refused(f"{folder} is not a feed. Give --feed one of {', '.join(each.name for each in feeds.FEEDS)}.")
-    found, after, currency = Inspection(path.name, folder), parsed.feeds, parsed.settings.currency
+    found, after, currency = Inspection(path.name, folder), before, parsed.settings.currency
     try:
-        if proposal := _proposal(feed, content, path.name, parsed.feeds.options(folder), chosen):
-            in_force = parsed.feeds.options(folder)
+        if proposal := _proposal(feed, content, path.name, before.options(folder), chosen):
+            in_force = before.options(folder)
             found.entry = proposals.with_entry(b"", folder, proposal, in_force)
             found.feeds_yaml = proposals.with_entry(
                 files.contents.get(feeds_file.FILE, b""), folder, proposal, in_force
             )
             after = feeds_file.parse(found.feeds_yaml.encode(), feeds.FEEDS)[0]
-            found.disturbs = _disturbed(project, feed, parsed.feeds, after, currency)
+            found.disturbs = _disturbed(project, feed, before, after, currency)
         found.reading = feed.read(content, path.name, after.options(folder), currency)
         _describe(found, found.reading, currency)
     except Refused as refusal:

@@ -1,7 +1,6 @@
 """All the cash rules, parsed and checked against each other."""
 
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import polars as pl
@@ -11,14 +10,9 @@ from cashops.cash.feeds import FEEDS
 from cashops.cash.rule_tables import RULE_TABLES, Parameters
 from cashops.cash.settings import CashSettings
 from cashops.cash.tables.common import EXCHANGE_EFFECTS, RULE_TYPES, UNCATEGORIZED
-from cashops.intake import feeds
-from cashops.intake.feeds import FeedsFile
-from cashops.intake.options import FeedOptions
+from cashops.intake.pinning import SharedRules
 from cashops.intake.rule_files import RuleFiles
-from cashops.storage import settings as project_settings
-from cashops.storage import yaml_files
 from cashops.storage.problems import Problem, did_you_mean
-from cashops.storage.settings import ProjectSettings
 
 SETTINGS_FILE = "cash/settings.yaml"
 
@@ -27,26 +21,21 @@ SETTINGS_FILE = "cash/settings.yaml"
 class Rules:
     """A part is None, or absent from `tables`, if its file has problems."""
 
-    project: ProjectSettings | None
-    feeds: FeedsFile | None
+    shared: SharedRules
     settings: CashSettings | None
     tables: dict[str, pl.DataFrame]
 
 
 def parse(files: RuleFiles) -> Rules:
     """Problems are added to `files`, so that all of them are reported at once."""
-
-    def yaml(path: str, shape: Any) -> Any:
-        return files.settings(path, partial(yaml_files.parse, shape, f"rules/{path}"))
-
-    project = yaml(project_settings.FILE, ProjectSettings)
-    feeds_file = files.settings(feeds.FILE, partial(feeds.parse, feeds=FEEDS))
-    settings: CashSettings | None = yaml(SETTINGS_FILE, CashSettings)
-    conventions = feeds_file.options(feeds.RULES_ENTRY) if feeds_file else FeedOptions()
+    shared = SharedRules.parse(files, FEEDS)
+    settings = files.yaml(SETTINGS_FILE, CashSettings)
     parameters: Parameters | None = None
     tables = {}
     for rule_table in RULE_TABLES:
-        frame = files.table(rule_table.path, rule_table.layout, conventions, (settings or CashSettings()).currency)
+        frame = files.table(
+            rule_table.path, rule_table.layout, shared.conventions, (settings or CashSettings()).currency
+        )
         if frame is None:
             continue
         entries = list(rule_table.entries(frame, parameters))
@@ -60,7 +49,7 @@ def parse(files: RuleFiles) -> Rules:
             tables[rule_table.table.name] = rule_table.table.frame(_prioritised(rows, rule_table))
     if settings and parameters:
         files.problems += _unknown_cycles(settings, parameters)
-    return Rules(project, feeds_file, settings, tables)
+    return Rules(shared, settings, tables)
 
 
 def _with_built_in(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:

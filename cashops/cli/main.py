@@ -9,7 +9,8 @@ from typing import Annotated
 
 import typer
 
-from cashops.cli import deciding, explaining, inspecting, reading, reconciling, running, setup, terminal, up
+from cashops.cli import deciding, inspecting, reading, running, setup, status, terminal, up
+from cashops.cli.cash import explaining, reconciling, statement
 from cashops.cli.options import Invocation
 from cashops.storage.problems import Refused
 
@@ -20,7 +21,7 @@ app = typer.Typer(
 _PANELS: dict[str, tuple[Callable[..., None], ...]] = {
     "Set up": (setup.init, setup.demo, inspecting.inspect),
     "Run": (running.run, up.up, running.check),
-    "Read": (reading.status, reading.statement, explaining.explain, explaining.diff, reading.query),
+    "Read": (status.status, statement.statement, explaining.explain, explaining.diff, reading.query),
     "Reconcile and close": (
         *(reconciling.reconcile, reconciling.match, reconciling.unmatch),
         *(reconciling.close, reconciling.reopen),

@@ -1,12 +1,9 @@
-"""Opens what is published, and says when it is stale."""
+"""Finds what is published, and says how it stands."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from dataclasses import dataclass
 
-from duckdb import DuckDBPyConnection
-
-from cashops.cash import readers
 from cashops.cli import terminal
+from cashops.cli.fronts import Front
 from cashops.cli.options import today
 from cashops.intake import fingerprints
 from cashops.storage import operations, runs, versions
@@ -15,33 +12,50 @@ from cashops.storage.project import Project
 from cashops.storage.runs import Outcome
 from cashops.storage.versions import Version
 
-CASH = "cash"
+
+@dataclass(frozen=True)
+class Staleness:
+    sentence: str
+    # What stopped the last attempt to replace the version.
+    problems: list[str]
 
 
-def require(project: Project, number: int | None = None) -> Version:
-    version = versions.current(project, CASH) if number is None else versions.load(project, CASH, number)
+def nothing_yet(front: Front) -> str:
+    return f"{front.domain.title()} has published nothing yet. {front.first_step}, then `cashops run`."
+
+
+def require(project: Project, front: Front, number: int | None = None) -> Version:
+    domain = front.domain
+    version = versions.current(project, domain) if number is None else versions.load(project, domain, number)
     if not version:
-        raise Refused("Nothing is published yet. Drop an export in data/inbox/cash/transactions, then `cashops run`.")
+        raise Refused(nothing_yet(front))
     return version
 
 
-def staleness(project: Project, version: Version) -> tuple[str | None, list[str]]:
-    """Why a version is stale, if it is, and the problems that stopped the last attempt to replace it."""
+def staleness(project: Project, version: Version) -> Staleness | None:
     with operations.reading(project) as db:
         now = fingerprints.State.now(project, db, version.domain).fingerprint(db, version.domain, today(project))
         last = runs.latest(db, version.domain)
-    changes = fingerprints.changes(version.fingerprint, now)
-    if not changes:
-        return None, []
-    problems = last.problems if last and last.outcome != Outcome.DONE else []
-    advice = "The last run failed; `cashops status` says why." if problems else "`cashops run` brings it up to date."
-    return f"Version {version.number}, as of {version.as_of}, is stale: {', '.join(changes)}. {advice}", problems
+    if not (changes := fingerprints.changes(version.fingerprint, now)):
+        return None
+    return Staleness(
+        f"Version {version.number} of {version.domain}, as of {version.as_of}, is stale: {', '.join(changes)}.",
+        last.problems if last and last.outcome != Outcome.DONE else [],
+    )
 
 
-@contextmanager
-def opened(project: Project, number: int | None = None, *, quietly: bool = False) -> Iterator[DuckDBPyConnection]:
-    version = require(project, number)
-    if number is None and not quietly and (stale := staleness(project, version)[0]):
-        terminal.warnings([stale])
-    with readers.connect(project, version) as con:
-        yield con
+def warn_if_stale(project: Project, version: Version) -> None:
+    if stale := staleness(project, version):
+        failed = "The last run failed; `cashops status` says why."
+        terminal.warnings([f"{stale.sentence} {failed if stale.problems else '`cashops run` brings it up to date.'}"])
+
+
+def warn(version: Version, most_each: int | None = 5) -> None:
+    for sentences in version.warnings.values():
+        more = len(sentences) - len(shown := sentences[:most_each])
+        terminal.warnings([*shown, *(["There are more like that; `cashops status` lists them."] if more else [])])
+
+
+def count_checks(version: Version) -> None:
+    warned = len(version.warnings)
+    terminal.result(f"{version.checks_run - warned} checks passed" + (f", and {warned} warned." if warned else "."))

@@ -1,21 +1,18 @@
 """Commands that only read."""
 
-from datetime import date
+import re
 from typing import Annotated, Any
 
 import duckdb
 import typer
 
-from cashops.actions import approvals
 from cashops.actions import audit as audit_log
-from cashops.cash import statement as statements
-from cashops.cli import published, rows, summary, terminal
-from cashops.cli.options import Format, FormatOption, VersionOption, parse_month, project_of
-from cashops.cli.published import CASH
-from cashops.intake import inbox
-from cashops.storage import operations, records, runs
+from cashops.cli import published, rows
+from cashops.cli.domains import FRONTS, DomainName
+from cashops.cli.options import Format, FormatOption, VersionOption, project_of
+from cashops.storage import operations, records
 from cashops.storage import versions as stored_versions
-from cashops.storage.problems import Refused, counted
+from cashops.storage.problems import Refused
 
 
 def query(
@@ -23,9 +20,20 @@ def query(
     sql: Annotated[str, typer.Argument(help="One DuckDB query, such as `from cash.cashflow_monthly`.")],
     form: FormatOption = Format.TABLE,
     version: VersionOption = None,
+    domain: Annotated[DomainName, typer.Option(help="The domain whose --version is meant.")] = DomainName.CASH,
 ) -> None:
     """Run read-only SQL over what is published."""
-    with published.opened(project_of(context), version) as con:
+    project = project_of(context)
+    chosen = {name: current for name in FRONTS if (current := stored_versions.current(project, name))}
+    if version is not None:
+        chosen[domain] = stored_versions.load(project, domain, version)
+    named = [name for name in FRONTS if re.search(rf"\b{name}\b", sql, re.IGNORECASE)]
+    if not chosen or (named and not chosen.keys() & named):
+        raise Refused(published.nothing_yet(FRONTS[named[0] if named else domain]))
+    for name in named:
+        if name in chosen and (version is None or name != domain):
+            published.warn_if_stale(project, chosen[name])
+    with stored_versions.connect(project, chosen.items()) as con:
         try:
             found = con.extract_statements(sql)
             if [each.type for each in found] not in ([duckdb.StatementType.SELECT], [duckdb.StatementType.EXPLAIN]):
@@ -33,47 +41,6 @@ def query(
             rows.show_result(con.execute(sql), form)
         except duckdb.Error as error:
             raise Refused(str(error)) from None
-
-
-def statement(
-    context: typer.Context,
-    first: Annotated[date | None, typer.Option("--from", parser=parse_month, metavar="YYYY-MM")] = None,
-    last: Annotated[date | None, typer.Option("--to", parser=parse_month, metavar="YYYY-MM")] = None,
-    form: FormatOption = Format.TABLE,
-    version: VersionOption = None,
-) -> None:
-    """Print the cash-flow statement. By default, the last three actual months and the next three."""
-    with published.opened(project_of(context), version) as con:
-        titles, lines = statements.lay_out(con, first, last)
-    if form is Format.TABLE:
-        labelled = [[rows.Heading(line.label) if line.is_total else f"  {line.label}", *line.figures] for line in lines]
-        rows.show(["", *(title.replace(" (", "\n(") for title in titles)], labelled)
-    else:
-        rows.show(["section", "line", *titles], [[line.section, line.label, *line.figures] for line in lines], form)
-
-
-def status(context: typer.Context) -> None:
-    """Show what is published, how fresh it is, and what needs attention."""
-    project = project_of(context)
-    version = stored_versions.current(project, CASH)
-    with operations.reading(project) as db:
-        waiting, drops, last = approvals.pending(db), inbox.new_drops(project, db, CASH), runs.latest(db, CASH)
-    if version:
-        summary.show(project, version)
-        stale, problems = published.staleness(project, version)
-        terminal.result(f"Published {version.published_at:%Y-%m-%d %H:%M} UTC, by run {version.run_id}.")
-        terminal.result(stale.removesuffix("; `cashops status` says why.") if stale else "It is up to date.", "bold")
-    else:
-        terminal.result(
-            "Cash has published nothing yet. Drop an export in data/inbox/cash/transactions, then `cashops run`."
-        )
-        problems = last.problems if last else []
-    terminal.labelled("Problem", "bold red", problems, stderr=False)
-    attention = [sentence for sentences in (version.warnings.values() if version else ()) for sentence in sentences]
-    if drops:
-        attention.append(f"{counted(len(drops), 'file')} in the inbox not loaded, such as {drops[0].path}.")
-    attention += [f"Request {row.id} awaits approval: {row.action} {row.subject}." for row in waiting]
-    terminal.labelled("Attention", "yellow", attention, stderr=False)
 
 
 def files(context: typer.Context, form: FormatOption = Format.TABLE) -> None:
@@ -93,9 +60,9 @@ def files(context: typer.Context, form: FormatOption = Format.TABLE) -> None:
 def versions(context: typer.Context, form: FormatOption = Format.TABLE) -> None:
     """List the published versions that are kept."""
     project = project_of(context)
-    kept = [stored_versions.load(project, CASH, number) for number in stored_versions.numbers(project, CASH)]
-    listed = [(each.number, each.published_at, each.as_of, len(each.warnings), each.run_id) for each in kept]
-    rows.show(["version", "published_at", "as_of", "warnings", "run_id"], listed, form)
+    kept = [stored_versions.load(project, name, n) for name in FRONTS for n in stored_versions.numbers(project, name)]
+    listed = [(v.domain, v.number, v.published_at, v.as_of, len(v.warnings), v.run_id) for v in kept]
+    rows.show(["domain", "version", "published_at", "as_of", "warnings", "run_id"], listed, form)
 
 
 def audit(

@@ -6,15 +6,15 @@ import tempfile
 import time
 from contextlib import closing
 from datetime import date
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from cashops.cli import published, summary, terminal
+from cashops.cli import published, terminal
+from cashops.cli.domains import FRONTS, DomainName
+from cashops.cli.fronts import Front
 from cashops.cli.options import AsOf, project_of, today
-from cashops.cli.published import CASH
 from cashops.intake import fingerprints
 from cashops.storage import operations, runs, versions
 from cashops.storage.files import visible_files
@@ -22,21 +22,10 @@ from cashops.storage.problems import Refused, counted
 from cashops.storage.project import Project
 from cashops.storage.runs import Outcome
 
-NO_INPUTS = "Cash has no inputs yet, and was skipped. Drop an export in data/inbox/cash/transactions."
 
-
-class Domain(StrEnum):
-    CASH = "cash"
-    COLLECTIONS = "collections"
-    COUNTERPARTIES = "counterparties"
-
-
-_INBOXES_OF_DOMAINS_TO_COME = {Domain.COLLECTIONS: "billing", Domain.COUNTERPARTIES: "counterparties"}
-
-
-def has_inputs(project: Project) -> bool:
+def _has_inputs(project: Project, domain: str) -> bool:
     with operations.reading(project) as db:
-        return fingerprints.State.now(project, db, CASH).has_inputs(db, CASH)
+        return fingerprints.State.now(project, db, domain).has_inputs(db, domain)
 
 
 def launch(project: Project, job: str, as_of: date) -> None:
@@ -51,51 +40,53 @@ def launch(project: Project, job: str, as_of: date) -> None:
         raise Refused(f"The {job} run {finished.run_id} failed: {finished.error}")
 
 
-def run_cash(project: Project, as_of: date, train: bool = True) -> None:
-    from cashops.cash import training
-
+def run_domain(project: Project, front: Front, as_of: date, train: bool = True) -> bool:
+    """Returns whether it published."""
     started = time.monotonic()
-    known_files = summary.last_file(project, versions.current(project, CASH))
+    before = versions.current(project, front.domain)
     try:
-        with terminal.progress("Running cash"):
-            launch(project, CASH, as_of)
-            if train and training.wanted(project):
+        with terminal.progress(f"Running {front.domain}"):
+            launch(project, front.domain, as_of)
+            if train and (training := front.training_due(project)):
                 terminal.note("The actuals are published. The forecast follows once the models are trained.")
-                launch(project, "cash_training", as_of)
-                launch(project, CASH, as_of)
+                launch(project, training, as_of)
+                launch(project, front.domain, as_of)
     except Refused as refusal:
         terminal.problems(map(str, refusal.problems))
-        standing = versions.current(project, CASH)
+        standing = versions.current(project, front.domain)
         terminal.note(
             f"Version {standing.number}, as of {standing.as_of}, is still being served, marked stale."
             if standing
             else "Nothing was published."
         )
-        raise typer.Exit(1) from None
-    version = published.require(project)
-    summary.warn(version)
-    summary.show(project, version, known_files)
+        return False
+    version = published.require(project, front)
+    published.warn(version)
+    front.summarise(project, version, before)
+    published.count_checks(version)
     terminal.note(f"Done in {time.monotonic() - started:.0f} s.")
+    return True
 
 
 def run(
     context: typer.Context,
-    domain: Annotated[Domain | None, typer.Argument(help="By default, every domain that has inputs.")] = None,
+    domain: Annotated[DomainName | None, typer.Argument(help="By default, every domain that has inputs.")] = None,
     as_of: AsOf = None,
     train: Annotated[bool, typer.Option(help="Without training, the last trained forecast stands in.")] = True,
 ) -> None:
     """Run the graph to the end, training included, and publish. Safe beside `up`."""
     project = project_of(context)
-    if domain in (None, Domain.CASH):
-        if has_inputs(project):
-            run_cash(project, as_of or today(project), train)
-        else:
-            terminal.note(NO_INPUTS)
-    for other, folder in _INBOXES_OF_DOMAINS_TO_COME.items():
-        if domain in (None, other) and visible_files(project.inbox / folder):
-            raise Refused(f"This version of cashops has no {other} domain, so data/inbox/{folder} was not read.")
-        if domain == other:
-            terminal.note(f"{other.title()} has no inputs, and was skipped.")
+    asked = [domain] if domain else list(DomainName)
+    fed = [name for name in asked if _has_inputs(project, name)]
+    for name in () if fed else asked:
+        advice = f" {FRONTS[name].first_step}." if name in FRONTS else ""
+        terminal.note(f"{name.title()} has no inputs yet, and was skipped.{advice}")
+    # One domain's bad file does not hold up the others.
+    done = [run_domain(project, FRONTS[name], as_of or today(project), train) for name in fed if name in FRONTS]
+    if unbuilt := [name for name in fed if name not in FRONTS]:
+        raise Refused(f"This version of cashops has no {unbuilt[0]} domain, so its inbox was not read.")
+    if not all(done):
+        raise typer.Exit(1)
 
 
 def _scratch_copy(project: Project, folder: Path) -> Project:
@@ -107,7 +98,7 @@ def _scratch_copy(project: Project, folder: Path) -> Project:
     if project.operations.exists():
         with closing(sqlite3.connect(project.operations)) as real, closing(sqlite3.connect(scratch.operations)) as copy:
             real.backup(copy)
-    for shared in (project.bronze, project.models(CASH)):
+    for shared in (project.bronze, *map(project.models, FRONTS)):
         for path in visible_files(shared):
             link = folder / path.relative_to(project.root)
             link.parent.mkdir(parents=True, exist_ok=True)
@@ -122,15 +113,20 @@ def check(
 ) -> None:
     """Build a scratch copy with the rules on disk, and run every asset check. Publishes nothing."""
     project = project_of(context)
+    checked = []
     with tempfile.TemporaryDirectory(prefix="cashops-check-") as folder:
         scratch = _scratch_copy(project, Path(folder))
         with terminal.progress("Checking a scratch copy"):
-            launch(scratch, CASH, as_of or today(project))
-        version = published.require(scratch)
-    # A check trains nothing, so it cannot hold that against the rules.
-    version.warnings.pop("forecast_is_trained", None)
-    summary.warn(version, most_each=None)
-    warned = len(version.warnings)
-    terminal.result(f"{counted(version.checks_run - warned, 'check')} passed, {warned} warned, and none failed.")
+            # With no inputs at all, the rules are still worth checking.
+            for domain in [name for name in FRONTS if _has_inputs(scratch, name)] or FRONTS:
+                launch(scratch, domain, as_of or today(project))
+                checked.append(published.require(scratch, FRONTS[domain]))
+    for version in checked:
+        # A check trains nothing, so it cannot hold that against the rules.
+        version.warnings.pop("forecast_is_trained", None)
+        published.warn(version, most_each=None)
+    warned = sum(len(version.warnings) for version in checked)
+    passed = sum(version.checks_run for version in checked) - warned
+    terminal.result(f"{counted(passed, 'check')} passed, {warned} warned, and none failed.")
     if strict and warned:
         raise typer.Exit(1)

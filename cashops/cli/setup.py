@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from cashops.cli import running, terminal, up
+from cashops.cli.domains import FRONTS
 from cashops.cli.options import ConsolePort, DagsterPort, today
 from cashops.storage.project import Project
 
@@ -47,6 +48,7 @@ def demo(
         terminal.note(f"Running cash as of {earlier}, to have a forecast to compare with")
         running.launch(project, "cash", earlier)
         filling.catch_up(project)
-    running.run_cash(project, day, train)
+    if not all(running.run_domain(project, front, day, train) for front in FRONTS.values()):
+        raise typer.Exit(1)
     if serve:
         up.serve(project, dagster_port)

@@ -11,12 +11,14 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
+import sqlalchemy as sa
 import typer
 
 from cashops.cli import terminal
+from cashops.cli.domains import FRONTS
 from cashops.cli.options import ConsolePort, DagsterPort, project_of
-from cashops.cli.published import CASH
 from cashops.storage import locks, operations, runs, settings
 from cashops.storage.files import write_text
 from cashops.storage.problems import Refused
@@ -79,22 +81,24 @@ def _await_port(port: int, children: Children) -> None:
     raise Refused(f"Dagster did not start in {START_SECONDS} seconds. See data/logs.")
 
 
-def _report_runs(project: Project, children: Children) -> None:
+def _last_attempts(project: Project) -> list[sa.Row[Any]]:
     with operations.reading(project) as db:
-        seen = runs.latest(db, CASH)
+        return [attempt for domain in FRONTS if (attempt := runs.latest(db, domain))]
+
+
+def _report_runs(project: Project, children: Children) -> None:
+    seen = _last_attempts(project)
     while True:
         time.sleep(0.5)
         _require_alive(children)
-        with operations.reading(project) as db:
-            last = runs.latest(db, CASH)
-        if last and last != seen:
-            seen = last
-            clock = f"{datetime.now(settings.load_or_default(project).timezone):%H:%M:%S}"
+        before, seen = seen, _last_attempts(project)
+        for last in (attempt for attempt in seen if attempt not in before):
+            opening = f"{datetime.now(settings.load_or_default(project).timezone):%H:%M:%S}  {last.job.title()}"
             if last.outcome == Outcome.DONE:
-                terminal.result(f"{clock}  Cash is at version {last.version}, as of {last.as_of}.")
+                terminal.result(f"{opening} is at version {last.version}, as of {last.as_of}.")
             else:
                 terminal.problems(last.problems)
-                terminal.note(f"{clock}  Cash published nothing. The last good version is still being served.")
+                terminal.note(f"{opening} published nothing. The last good version is still being served.")
 
 
 def serve(project: Project, dagster_port: int) -> None:

@@ -4,20 +4,19 @@ from pathlib import Path
 
 import dagster as dg
 
-from cashops.graph import cash, sensors
-from cashops.graph.resources import ProjectResource, WarehouseResource
+from cashops.graph import cash, chains, specs
+from cashops.graph.resources import ProjectResource
 from cashops.storage.project import Project
+
+_DOMAINS = (cash,)
 
 
 def definitions_for(root: Path) -> dg.Definitions:
     project = Project(root.resolve())
-    return dg.Definitions(
-        assets=[*cash.sources, cash.cash_chain, cash.trained_models],
-        jobs=[cash.job, cash.training_job],
-        sensors=[sensors.cash_changes, sensors.cash_history_changes],
-        resources={
-            "project": ProjectResource(root=str(project.root)),
-            "cash_warehouse": WarehouseResource(database=str(project.warehouse(cash.JOB)), domain=cash.JOB),
-        },
+    sources = {source.key: source for domain in _DOMAINS for source in specs.sources(domain.CHAIN)}
+    shared = dg.Definitions(
+        assets=[specs.source_spec(source) for key, source in sources.items() if key[-1] != chains.MODELS],
+        resources={"project": ProjectResource(root=str(project.root))},
         executor=dg.in_process_executor,
     )
+    return dg.Definitions.merge(shared, *(domain.definitions(project) for domain in _DOMAINS))

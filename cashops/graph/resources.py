@@ -39,15 +39,13 @@ class ProjectResource(dg.ConfigurableResource):  # type: ignore[type-arg]
 class WarehouseResource(DuckDBResource):
     """A domain's DuckDB file, opened only under the domain's lock."""
 
-    domain: str
-
     @contextmanager
     def locked(self, project: Project) -> Iterator[DuckDBPyConnection]:
         Path(self.database).parent.mkdir(parents=True, exist_ok=True)
         # The limits are read now rather than when the definitions load, so that an edit needs no restart.
         config = warehouse.connection_config(project) | self.connection_config
         resource = DuckDBResource(database=self.database, connection_config=config)
-        with holding(project, self.domain), resource.get_connection() as con:
+        with holding(project, Path(self.database).stem), resource.get_connection() as con:
             try:
                 yield con
             finally:

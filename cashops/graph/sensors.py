@@ -3,16 +3,12 @@
 import json
 import time
 from collections.abc import Callable
-from datetime import UTC, datetime
+from typing import Any
 
 import dagster as dg
 
-from cashops.cash import training
-from cashops.graph import cash
 from cashops.graph.resources import ProjectResource
-from cashops.intake import fingerprints
-from cashops.storage import locks, operations, runs, settings
-from cashops.storage.files import digest
+from cashops.storage import locks, operations, runs
 from cashops.storage.project import Project
 
 # The daemon ticks every five seconds at best, so each tick keeps watch for most of that.
@@ -74,31 +70,17 @@ def _watch(
         time.sleep(POLL_SECONDS)
 
 
-def _cash_work(project: Project) -> Work | None:
-    today = settings.load_or_default(project).today(datetime.now(UTC))
-    with operations.reading(project) as db:
-        state = fingerprints.State.now(project, db, cash.JOB)
-        if any(drop.seconds_to_settle(time.time()) for drop in state.drops) or not state.has_inputs(db, cash.JOB):
-            return None
-        fingerprint = state.fingerprint(db, cash.JOB, today)
-        if runs.is_settled(db, cash.JOB, fingerprint):
-            return None
-    return digest(fingerprint), dg.RunRequest(asset_selection=cash.affected_assets(project, fingerprint))
+def watching(name: str, job: Any, work: Callable[[Project], Work | None], description: str) -> dg.SensorDefinition:
+    """A sensor, on from the start, that runs a job whenever `work` finds some. The job holds the lock of its name."""
 
+    @dg.sensor(
+        name=name,
+        job=job,
+        description=description,
+        minimum_interval_seconds=1,
+        default_status=dg.DefaultSensorStatus.RUNNING,
+    )
+    def sensor(context: dg.SensorEvaluationContext, project: ProjectResource) -> dg.RunRequest | dg.SkipReason:
+        return _watch(context, project.folder, job.name, work)
 
-def _training_work(project: Project) -> Work | None:
-    return (key, dg.RunRequest()) if (key := training.wanted(project)) else None
-
-
-@dg.sensor(job=cash.job, minimum_interval_seconds=1, default_status=dg.DefaultSensorStatus.RUNNING)
-def cash_changes(context: dg.SensorEvaluationContext, project: ProjectResource) -> dg.RunRequest | dg.SkipReason:
-    """Runs cash after a rule edit, a drop, a decision, a finished training, an upgrade, or midnight."""
-    return _watch(context, project.folder, cash.JOB, _cash_work)
-
-
-@dg.sensor(job=cash.training_job, minimum_interval_seconds=1, default_status=dg.DefaultSensorStatus.RUNNING)
-def cash_history_changes(
-    context: dg.SensorEvaluationContext, project: ProjectResource
-) -> dg.RunRequest | dg.SkipReason:
-    """Trains when the published history is one that no stored training has seen."""
-    return _watch(context, project.folder, cash.TRAINING_JOB, _training_work)
+    return sensor

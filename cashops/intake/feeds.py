@@ -10,6 +10,7 @@ from cashops.intake.reader import Reading, read_table
 from cashops.storage import yaml_files
 from cashops.storage.chain import Source
 from cashops.storage.problems import Problem, Refused, did_you_mean
+from cashops.storage.project import INBOXES
 
 FILE = "feeds.yaml"
 # The entry that gives the date order and decimal mark of rule tables.
@@ -53,11 +54,15 @@ class FeedsFile:
 
 
 def parse(content: bytes, feeds: Iterable[Feed]) -> tuple[FeedsFile, int]:
+    """Entries for other domains' inboxes are left for those domains to check."""
     given, count = yaml_files.parse(dict[str, FeedOptions], f"rules/{FILE}", content)
     entries = {folder.replace("\\", "/").strip("/"): options for folder, options in given.items()}
     feeds = list(feeds)
+    others = set(INBOXES.values()) - {feed.name.partition("/")[0] for feed in feeds}
     problems = []
     for folder, options in entries.items():
+        if folder.partition("/")[0] in others:
+            continue
         where = f"rules/{FILE}, {folder}"
         reached = [feed for feed in feeds if feed.holds(folder) or feed.name.startswith(f"{folder}/")]
         if not reached and folder != RULES_ENTRY:

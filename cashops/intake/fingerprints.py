@@ -57,7 +57,7 @@ class State:
         return cls(rule_files(project, domain), inbox.new_drops(project, db, domain), trained_models(project, domain))
 
     def has_inputs(self, db: sa.Connection, domain: str) -> bool:
-        return any(drop.path.startswith(f"{domain}/") for drop in self.drops) or bool(_last_arrival(db, domain))
+        return any("/" in drop.path for drop in self.drops) or bool(_last_arrival(db, domain))
 
     def fingerprint(self, db: sa.Connection, domain: str, as_of: date) -> dict[str, str]:
         last_decision = db.scalar(sa.select(sa.func.max(audit.c.id)).where(audit.c.domain == domain))

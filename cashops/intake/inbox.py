@@ -6,7 +6,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from cashops.storage.files import visible_files
-from cashops.storage.project import Project
+from cashops.storage.project import INBOXES, Project
 from cashops.storage.records import sightings
 
 # A file that changed more recently than this may still be being copied.
@@ -46,7 +46,7 @@ def new_drops(project: Project, db: sa.Connection, domain: str) -> list[Drop]:
     """In order of arrival. Files loose in the inbox itself are included, so that someone is told of them."""
     query = sa.select(sightings.c.path, sightings.c.signature).where(sightings.c.domain == domain)
     seen = {path: signature for path, signature in db.execute(query)}  # noqa: C416 (a result is not a mapping)
-    files = [*visible_files(project.inbox / domain), *visible_files(project.inbox, below=False)]
+    files = [*visible_files(project.inbox / INBOXES[domain]), *visible_files(project.inbox, below=False)]
     drops = [Drop.of(project, path.relative_to(project.inbox).as_posix()) for path in files]
     unseen = [drop for drop in drops if drop and seen.get(drop.path) != drop.signature]
     return sorted(unseen, key=lambda drop: (drop.modified_ns, drop.path))

@@ -156,7 +156,8 @@ def _bad_rows(rejections: list[Problem], layout: Layout) -> list[Problem]:
 
 def _doubts(rows: pl.DataFrame, body: Body, name: str) -> Iterator[str]:
     if overlong := rows.filter("overlong")["row"].to_list():
-        yield f"{name}: cells beyond the header are not used, in {counted(len(overlong), 'row')} from row {overlong[0]}."
+        where = f"{counted(len(overlong), 'row')} from row {overlong[0]}"
+        yield f"{name}: cells beyond the header are not used, in {where}."
     if "negative_debit" in rows.columns and set(rows["negative_debit"].drop_nulls().unique()) == {True}:
         yield (
             f"{name}: every {body.headers[0].title('debit')} is negative, so each was read as money coming in "

@@ -14,7 +14,7 @@ from cashops.intake.worker import Worker
 from cashops.storage import bronze
 from cashops.storage.files import code_version, digest, replacing, write_text
 from cashops.storage.problems import Problem, Refused
-from cashops.storage.project import Project
+from cashops.storage.project import INBOXES, Project
 
 SUMMARY = "summary.json"
 
@@ -86,7 +86,7 @@ def _read_and_store(request: Request, project: Project) -> Stored:
 
 def parquet_files(project: Project, domain: str, keys: Collection[str], frame: str, schema: pl.Schema) -> list[str]:
     """The files that hold one frame of some readings, after an empty one, so that there is always a schema."""
-    folder = project.readings / domain
+    folder = project.readings / INBOXES[domain]
     empty = folder / f"empty-{digest(schema)}.parquet"
     if not empty.exists():
         with replacing(empty) as draft:
@@ -95,6 +95,6 @@ def parquet_files(project: Project, domain: str, keys: Collection[str], frame: s
 
 
 def prune(project: Project, domain: str, keys: Collection[str]) -> None:
-    for folder in (project.readings / domain).glob("*/"):
+    for folder in (project.readings / INBOXES[domain]).glob("*/"):
         if folder.name not in keys:
             shutil.rmtree(folder)

@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from cashops.intake.layouts import Layout
 from cashops.intake.options import FeedOptions
 from cashops.intake.reader import read_table
-from cashops.storage import bronze
+from cashops.storage import bronze, yaml_files
 from cashops.storage.chain import Source
 from cashops.storage.problems import Problem, Refused, did_you_mean
 from cashops.storage.records import rule_history
@@ -51,6 +51,9 @@ class RuleFiles:
             return None
         self.found[path] = self.found[path][0], entries
         return value
+
+    def yaml(self, path: str, shape: type[T]) -> T | None:
+        return self.settings(path, lambda content: yaml_files.parse(shape, f"rules/{path}", content))
 
     def table(self, path: str, layout: Layout, conventions: FeedOptions, currency: str) -> pl.DataFrame | None:
         """The rows, with `source_file` and `source_row`. The file may be of any kind that a feed's can."""

@@ -5,6 +5,9 @@ from pathlib import Path
 
 from cashops.storage.problems import Refused
 
+# Each domain's folder under data/inbox.
+INBOXES = {"cash": "cash", "collections": "billing", "counterparties": "counterparties"}
+
 
 @dataclass(frozen=True)
 class Project:

@@ -1,105 +1,16 @@
 """`make bench`, or `make bench ONLY="chain up"`. Run it on an idle machine; docs/performance.md gives the method."""
 
-import shutil
-import signal
-import subprocess
 import sys
 import tempfile
-import time
-from datetime import UTC, datetime
 from pathlib import Path
 
-from cashops.storage import versions
-from cashops_tests.benchmarks import scenarios
-from cashops_tests.benchmarks.measuring import CASHOPS, free_port, measure, median, query, run_cash, wait_for
+from cashops_tests.benchmarks import cash
 
-MILLION = 1_000_000
-TODAY = datetime.now(UTC).astimezone().date()
-
-
-def report(name, cost, baseline=None, target=None):
-    ratio = f"{cost.seconds / baseline.seconds:5.2f} times" if baseline else ""
-    verdict = f", target {target}: {'met' if cost.seconds <= target * baseline.seconds else 'MISSED'}" if target else ""
-    print(f"{name:<52}{cost.seconds:7.1f} s {cost.gigabytes:5.2f} GB  {ratio}{verdict}", flush=True)
-
-
-def empty_chain(project):
-    return measure(sys.executable, "-m", "cashops_tests.benchmarks.empty_chain", project.root)
-
-
-def first_load_and_edits(folder, transactions, targets):
-    project = scenarios.demo_ledger(folder / "ledger", transactions, TODAY)
-    first = run_cash(project.root)
-    empty, edits = [], []
-    for _ in range(3):  # in turn, so that a slow minute falls on both
-        empty.append(empty_chain(project))
-        scenarios.edit_a_rule(project)
-        edits.append(run_cash(project.root))
-    report("The empty chain", median(empty))
-    report(f"First load of {transactions:,} transactions", first, median(empty), targets[0])
-    report("A rule edit on them", median(edits), median(empty), targets[1])
-
-
-def chain(folder):
-    first_load_and_edits(folder, MILLION, (4, 1.5))
-
-
-def large(folder):
-    first_load_and_edits(folder, 10 * MILLION, (None, None))
-
-
-def up(folder):
-    for transactions in (40_000, MILLION):
-        project = scenarios.demo_ledger(folder / str(transactions), transactions, TODAY)
-        with (project.rules / "cash/settings.yaml").open("a") as settings:
-            settings.write("  precedence: []\n")  # no training
-        run_cash(project.root)
-        command = [CASHOPS, "-C", project.root, "up", "--dagster-port", str(free_port())]
-        waits = []
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server:
-            try:
-                for pause in (25, 11, 12, 13, 14):  # uneven, to fall at different points of the daemon's loop
-                    time.sleep(pause)
-                    before, started = versions.numbers(project, "cash"), time.monotonic()
-                    scenarios.edit_a_rule(project)
-                    wait_for(lambda: versions.numbers(project, "cash") != before, 120)  # noqa: B023
-                    waits.append(time.monotonic() - started)
-            finally:
-                server.send_signal(signal.SIGINT)
-        name = f"Saved rule to statement under up, {transactions:,}"
-        print(f"{name:<52}{sorted(waits)[2]:7.1f} s  (from {min(waits):.1f} to {max(waits):.1f}; the aim is 5)", flush=True)
-
-
-def messy(folder):
-    costs, totals = [], []
-    for is_messy in (False, True):
-        project = scenarios.twin(folder / str(is_messy), MILLION, is_messy)
-        costs.append(run_cash(project.root))
-        totals.append(query(project.root, "select count(*), sum(signed_amount) from cash.categorized_transactions"))
-    assert totals[0] == totals[1]
-    report("A clean CSV of a million rows", costs[0])
-    report("Its messy twin", costs[1], costs[0], 2)
-
-
-def reconcile(folder):
-    whole, alone = [], []
-    for lines in (MILLION // 10, MILLION):
-        project = scenarios.two_sides(folder / str(lines), lines)
-        whole.append(run_cash(project.root))
-        assert query(project.root, "select max(abs(unexplained)) as most from cash.proof_of_cash") == [{"most": "0.00"}]
-        print(" ", query(project.root, "select histogram(state) as rows from cash.reconciliation")[0]["rows"])
-        alone.append(measure(sys.executable, "-m", "cashops_tests.benchmarks.reconciling_alone", project.root))
-    report("Load and reconcile 100,000 lines a side", whole[0])
-    report("Load and reconcile a million a side", whole[1], whole[0], 12)
-    report("Reconcile alone, 100,000 a side", alone[0])
-    report("Reconcile alone, a million a side", alone[1], alone[0], 12)
-
+BENCHMARKS = {each.__name__: each for domain in (cash,) for each in domain.BENCHMARKS}
 
 if __name__ == "__main__":
-    benchmarks = {each.__name__: each for each in (chain, up, messy, reconcile, large)}
-    for chosen in sys.argv[1:] or benchmarks:
-        scratch = Path(tempfile.mkdtemp(prefix="cashops-bench-"))
-        try:
-            benchmarks[chosen](scratch)
-        finally:
-            shutil.rmtree(scratch)
+    if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():
+        sys.exit(f"There is no benchmark {', '.join(sorted(unknown))}. Choose from {', '.join(BENCHMARKS)}.")
+    for chosen in sys.argv[1:] or BENCHMARKS:
+        with tempfile.TemporaryDirectory(prefix="cashops-bench-") as scratch:
+            BENCHMARKS[chosen](Path(scratch))

@@ -1,27 +1,27 @@
-"""The baseline: the real job, started as `cashops run` starts it, with bodies that do nothing."""
+"""The baseline: a domain's real job, started as `cashops run` starts it, with bodies that do nothing."""
 
 import sys
 from datetime import date
 from pathlib import Path
 
-from cashops.cash import running
-from cashops.cash.chain import CHAIN
 from cashops.cli.running import launch
+from cashops.intake import running
 from cashops.storage import versions
 from cashops.storage.builder import SCHEMA_CHECK
 from cashops.storage.project import Project
 from cashops.storage.warehouse import Built, Verdict
 
 
-def do_nothing(run, con, selection):
-    checks = [(name, SCHEMA_CHECK) for name in CHAIN.steps] + [(each.table.name, each.name) for each in CHAIN.checks]
+def do_nothing(domain, run, con, selection):
+    chain = domain.chain
+    checks = [(name, SCHEMA_CHECK) for name in chain.steps] + [(each.table.name, each.name) for each in chain.checks]
     return running.Report(
-        built=dict.fromkeys(CHAIN.steps, Built("empty", 0)),
+        built=dict.fromkeys(chain.steps, Built("empty", 0)),
         verdicts=[Verdict(table, check, "empty", 0, [], False) for table, check in checks],
-        version=versions.current(run.project, "cash"),
+        version=versions.current(run.project, domain.name),
     )
 
 
 if __name__ == "__main__":
     running.execute = do_nothing
-    launch(Project(Path(sys.argv[1])), "cash", date(2024, 1, 1))
+    launch(Project(Path(sys.argv[1])), sys.argv[2], date(2024, 1, 1))

@@ -37,8 +37,14 @@ def measure(*command):
     return Cost(seconds, peak / 1e9)
 
 
-def run_cash(root):
-    return measure(CASHOPS, "-C", root, "run", "cash", "--no-train")
+def report(name, cost, baseline=None, target=None):
+    ratio = f"{cost.seconds / baseline.seconds:5.2f} times" if baseline else ""
+    verdict = f", target {target}: {'met' if cost.seconds <= target * baseline.seconds else 'MISSED'}" if target else ""
+    print(f"{name:<52}{cost.seconds:7.1f} s {cost.gigabytes:5.2f} GB  {ratio}{verdict}", flush=True)
+
+
+def empty_chain(project, domain):
+    return measure(sys.executable, "-m", "cashops_tests.benchmarks.empty_chain", project.root, domain)
 
 
 def query(root, sql):

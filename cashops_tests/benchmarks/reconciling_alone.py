@@ -6,8 +6,9 @@ from pathlib import Path
 
 import duckdb
 
-from cashops.cash import running
 from cashops.cash.chain import CHAIN
+from cashops.cash.domain import CASH
+from cashops.intake import running
 from cashops.storage import warehouse
 from cashops.storage.project import Project
 from cashops.storage.runs import Run
@@ -17,6 +18,6 @@ if __name__ == "__main__":
     tables = [step.table.name for step in CHAIN.groups["reconciliation"]]
     with duckdb.connect(project.warehouse("cash"), config=warehouse.connection_config(project)) as con:
         run = Run(project, "benchmark", now.date(), now.date(), now)
-        report = running.execute(run, con, running.Selection(tables, tables, publish=False, reuse=False))
+        report = running.execute(CASH, run, con, running.Selection(tables, tables, publish=False, reuse=False))
     if report.failure:
         raise report.failure

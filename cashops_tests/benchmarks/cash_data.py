@@ -104,7 +104,11 @@ def two_sides(root, count):
     for (month,), part in days.group_by(pl.col("booked").dt.month_start()):
         records = ["01,BANK,US,240101,0000,1,,,2/"]
         for day, lines, net, gross, closing in part.iter_rows():
-            records += [f"02,US,BANK,1,{day:%y%m%d},,USD,2/", f"03,1,USD,010,{closing - net},,,015,{closing},,/", *lines]
+            records += [
+                f"02,US,BANK,1,{day:%y%m%d},,USD,2/",
+                f"03,1,USD,010,{closing - net},,,015,{closing},,/",
+                *lines,
+            ]
             records += [f"49,{2 * closing - net + gross},{len(lines) + 2}/", "98,0,1,0/"]
         (project.inbox / f"cash/bank_statements/{month}.bai2").write_text("\n".join([*records, "99,0,0,0/"]))
     (project.rules / "cash/accounts.csv").write_text("cash_code,bank_account\nOPS,1\n")

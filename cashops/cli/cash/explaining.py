@@ -7,9 +7,10 @@ import typer
 from duckdb import DuckDBPyConnection
 
 from cashops.cash import readers
-from cashops.cli import published, rows, terminal
+from cashops.cli import rows, terminal
+from cashops.cli.cash import published
+from cashops.cli.cash.published import CASH
 from cashops.cli.options import Format, FormatOption, VersionOption, parse_month, project_of
-from cashops.cli.published import CASH
 from cashops.storage import versions
 from cashops.storage.problems import Refused, counted, did_you_mean
 from cashops.storage.versions import Version

@@ -3,6 +3,7 @@
 from duckdb import DuckDBPyConnection
 
 from cashops.cli import rows, terminal
+from cashops.cli.fronts import Front
 from cashops.storage import versions
 from cashops.storage.problems import counted
 from cashops.storage.project import Project
@@ -26,15 +27,15 @@ from cash.replaced_rows where replaced_by_id > ? group by replaced_by_id, replac
 """
 
 
-def last_file(project: Project, version: Version | None) -> int:
+def _last_file(project: Project, version: Version) -> int:
     """The number of the newest file in a version, so that a later summary can say what is new."""
-    if not version or not versions.table_path(project, version.domain, version.tables["files"].file).exists():
+    if not versions.table_path(project, version.domain, version.tables["files"].file).exists():
         return 0
     with versions.connect(project, [(version.domain, version)], only=["files"]) as con:
         return int(con.execute("select coalesce(max(file_id), 0) from cash.files").fetchall()[0][0])
 
 
-def show(project: Project, version: Version, new_after: int | None = None) -> None:
+def _show(project: Project, version: Version, before: Version | None) -> None:
     with versions.connect(project, [(version.domain, version)]) as con:
         [(currency, through, last_actual)] = con.execute(
             "select currency, data_through, last_actual from cash.boundary"
@@ -43,23 +44,19 @@ def show(project: Project, version: Version, new_after: int | None = None) -> No
         transactions = counted(version.tables["merged_transactions"].rows, "transaction")
         reach = f", through {through}" if through else ""
         terminal.result(f"{transactions} from {counted(version.tables['files'].rows, 'file')}{reach}.")
-        if new_after is not None:
-            _new_files(con, new_after)
+        if before:
+            _new_files(con, _last_file(project, before))
         if last_actual:
             _position(con)
         else:
             terminal.result("No month with data has ended yet, so there is no statement. See cash.cashflow_daily.")
-    warnings = len(version.warnings)
-    terminal.result(
-        f"{version.checks_run - warnings} checks passed" + (f", and {warnings} warned." if warnings else ".")
-    )
 
 
 def _new_files(con: DuckDBPyConnection, after: int) -> None:
     [(files, loaded)] = con.execute(
         "select count(*), sum(loaded_rows) from cash.files where file_id > ?", [after]
     ).fetchall()
-    if files and after:
+    if files:
         terminal.result(f"New: {counted(files, 'file')} with {counted(loaded, 'row')}.")
     for file, repeated, replaced in con.execute(_REPLACED, [after]).fetchall():
         terminal.result(f"{file} replaces {counted(replaced, 'row')} and repeats {repeated:,}; see cash.replaced_rows.")
@@ -87,7 +84,10 @@ def _position(con: DuckDBPyConnection) -> None:
         terminal.result(f"Days Cash on Hand rests on {days} days of outflows, not a full year.")
 
 
-def warn(version: Version, most_each: int | None = 5) -> None:
-    for sentences in version.warnings.values():
-        more = len(sentences) - len(shown := sentences[:most_each])
-        terminal.warnings([*shown, *(["There are more like that; `cashops status` lists them."] if more else [])])
+def _training_due(project: Project) -> str | None:
+    from cashops.cash import training
+
+    return "cash_training" if training.wanted(project) else None
+
+
+FRONT = Front("cash", "Drop an export in data/inbox/cash/transactions", _show, _training_due)

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from cashops.cli import published, rows, terminal
+from cashops.cli import rows, terminal
+from cashops.cli.cash import published
 from cashops.cli.deciding import submit
 from cashops.cli.options import Format, FormatOption, Reason, not_blank, parse_month, project_of
 from cashops.storage.problems import Refused

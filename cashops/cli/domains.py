@@ -1,0 +1,13 @@
+"""The domains, in the order in which they run."""
+
+from enum import StrEnum
+
+from cashops.cli.cash import summary as cash
+
+FRONTS = {front.domain: front for front in (cash.FRONT,)}
+
+
+class DomainName(StrEnum):
+    CASH = "cash"
+    COLLECTIONS = "collections"
+    COUNTERPARTIES = "counterparties"

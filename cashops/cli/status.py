@@ -1,0 +1,47 @@
+"""`status`."""
+
+import typer
+
+from cashops.actions import approvals
+from cashops.cli import published, terminal
+from cashops.cli.domains import FRONTS
+from cashops.cli.fronts import Front
+from cashops.cli.options import project_of
+from cashops.intake import inbox
+from cashops.storage import operations, runs, versions
+from cashops.storage.problems import counted
+from cashops.storage.project import Project
+
+
+def status(context: typer.Context) -> None:
+    """Show what is published, how fresh it is, and what needs attention."""
+    project = project_of(context)
+    for number, front in enumerate(FRONTS.values()):
+        if number:
+            terminal.result()
+        _domain(project, front)
+    with operations.reading(project) as db:
+        waiting = [f"Request {row.id} awaits approval: {row.action} {row.subject}." for row in approvals.pending(db)]
+    terminal.labelled("Attention", "yellow", waiting, stderr=False)
+
+
+def _domain(project: Project, front: Front) -> None:
+    version = versions.current(project, front.domain)
+    with operations.reading(project) as db:
+        drops, last = inbox.new_drops(project, db, front.domain), runs.latest(db, front.domain)
+    attention = front.attention(project)
+    if version:
+        front.summarise(project, version, None)
+        published.count_checks(version)
+        stale = published.staleness(project, version)
+        terminal.result(f"Published {version.published_at:%Y-%m-%d %H:%M} UTC, by run {version.run_id}.")
+        terminal.result(stale.sentence if stale else "It is up to date.", "bold")
+        problems = stale.problems if stale else []
+        attention += [sentence for sentences in version.warnings.values() for sentence in sentences]
+    else:
+        terminal.result(published.nothing_yet(front))
+        problems = last.problems if last else []
+    if drops:
+        attention.append(f"{counted(len(drops), 'file')} in the inbox not loaded, such as {drops[0].path}.")
+    terminal.labelled("Problem", "bold red", problems, stderr=False)
+    terminal.labelled("Attention", "yellow", attention, stderr=False)

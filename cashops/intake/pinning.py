@@ -1,0 +1,91 @@
+"""The start of any domain's run: fixes its rules, its files and what people have decided."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+import sqlalchemy as sa
+
+from cashops.intake import arrivals, fingerprints, inbox
+from cashops.intake import feeds as feeds_file
+from cashops.intake.arrivals import Intake, LoadedFile
+from cashops.intake.feeds import Feed, FeedsFile
+from cashops.intake.options import FeedOptions
+from cashops.intake.rule_files import RuleFiles
+from cashops.intake.worker import Worker
+from cashops.storage import operations, settings
+from cashops.storage.problems import Problem
+from cashops.storage.runs import Run
+from cashops.storage.settings import ProjectSettings
+
+
+@dataclass(frozen=True)
+class Pinned:
+    fingerprint: dict[str, str]
+    rule_hashes: dict[str, str]
+    # If there are any, nothing can be built, and there are no values.
+    problems: list[Problem]
+    files: list[LoadedFile] = field(default_factory=list)
+    # What the chain's steps and checks may read, by name.
+    values: dict[str, object] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class SharedRules:
+    """The rule files that every domain reads. One is None if it has problems."""
+
+    project: ProjectSettings | None
+    feeds: FeedsFile | None
+
+    @classmethod
+    def parse(cls, files: RuleFiles, feeds: Sequence[Feed]) -> "SharedRules":
+        return cls(
+            files.yaml(settings.FILE, ProjectSettings),
+            files.settings(feeds_file.FILE, partial(feeds_file.parse, feeds=feeds)),
+        )
+
+    @property
+    def conventions(self) -> FeedOptions:
+        """How dates and numbers are written in rule tables."""
+        return self.feeds.options(feeds_file.RULES_ENTRY) if self.feeds else FeedOptions()
+
+
+def take_in(
+    run: Run,
+    domain: str,
+    feeds: Sequence[Feed],
+    files: RuleFiles,
+    shared: SharedRules,
+    currency: str | None,
+    stored: Callable[[sa.Connection], dict[str, object]],
+) -> Pinned:
+    """Admit new files, unless broken rules leave `currency` or the feeds' options unknown.
+
+    The values are `as_of`, `intake_notes`, `model_files`, and whatever `stored` reads from the operations database,
+    which it does in the same view as the fingerprint is taken.
+    """
+    project = run.project
+    models = fingerprints.trained_models(project, domain)
+    with Worker((shared.project or ProjectSettings()).read_timeout_seconds) as worker:
+        intake = None
+        if shared.feeds and currency is not None:
+            intake = Intake(run, domain, feeds, shared.feeds, currency, worker)
+            intake.admit()
+        with operations.reading(project) as db:
+            files.refuse_vanished(db)
+            left = intake.left if intake else inbox.new_drops(project, db, domain)
+            fingerprint = fingerprints.State(files.contents, left, models).fingerprint(db, domain, run.as_of)
+            known = arrivals.history(db, domain)
+            values = stored(db) if intake else {}
+        loaded = intake.loaded(known) if intake else []
+    hashes = fingerprints.rule_hashes(files.contents)
+    problems = files.problems + (intake.problems if intake else [])
+    if problems or not intake:
+        return Pinned(fingerprint, hashes, problems)
+    with operations.transaction(project) as db:
+        files.record(db, run)
+    names = ", ".join(feed.name for feed in feeds)
+    notes = [f"{path} is in no feed's folder, and was not loaded. The feeds are {names}." for path in intake.strays]
+    notes += [*files.unread(), *(note for file in loaded for note in file.stored.notes)]
+    values |= {"as_of": run.as_of, "intake_notes": notes, "model_files": models}
+    return Pinned(fingerprint, hashes, [], loaded, values)

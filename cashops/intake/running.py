@@ -1,0 +1,117 @@
+"""One run of a domain's chain, from pinning to publishing. The caller holds the domain's lock."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+
+import duckdb
+import sqlalchemy as sa
+from duckdb import DuckDBPyConnection
+
+from cashops.intake import readings
+from cashops.intake.pinning import Pinned
+from cashops.storage import operations, publishing, runs
+from cashops.storage.builder import Builder
+from cashops.storage.chain import Chain
+from cashops.storage.problems import Refused
+from cashops.storage.runs import Outcome, Run
+from cashops.storage.versions import Version
+from cashops.storage.warehouse import Built, Verdict, Warehouse
+
+
+@dataclass(frozen=True)
+class Domain:
+    """What a run needs to know of a domain."""
+
+    chain: Chain
+    pin: Callable[[Run], Pinned]
+    # Writes the run's history to the operations database, once every check has passed and before publishing.
+    # A run can die between the two, so doing it twice must be harmless.
+    commit: Callable[[sa.Connection, Run, Builder], None]
+    # The numbers of the versions that are never cleared away.
+    pinned_versions: Callable[[sa.Connection], Collection[int]]
+
+    @property
+    def name(self) -> str:
+        return self.chain.domain
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The part of the chain to run. The Dagster UI can ask for any."""
+
+    tables: Collection[str]
+    checked: Collection[str]
+    publish: bool = True
+    # Whether a table whose inputs are unchanged may be left as it is.
+    reuse: bool = True
+
+    @classmethod
+    def whole(cls, chain: Chain) -> "Selection":
+        return cls(tuple(chain.steps), tuple(chain.steps))
+
+
+@dataclass
+class Report:
+    """What was done, as far as the run got."""
+
+    built: dict[str, Built] = field(default_factory=dict)
+    reused: set[str] = field(default_factory=set)
+    verdicts: list[Verdict] = field(default_factory=list)
+    version: Version | None = None
+    failure: Exception | None = None
+
+
+def execute(domain: Domain, run: Run, con: DuckDBPyConnection, selection: Selection) -> Report:
+    report = Report()
+    fingerprint: dict[str, str] = {}
+    try:
+        pinned = domain.pin(run)
+        fingerprint = pinned.fingerprint
+        if pinned.problems:
+            raise Refused(*pinned.problems)
+        builder = Builder(domain.chain, Warehouse(con), pinned.values)
+        _build(builder, selection, report)
+        if selection.publish:
+            report.version = _publish(domain, run, builder, pinned, selection.reuse)
+    except Exception as failure:
+        report.failure = failure
+        # A part of the chain failing says nothing of the whole, so the sensor is left free to try that.
+        if selection.publish and set(selection.tables) >= set(domain.chain.steps):
+            refused = isinstance(failure, Refused)
+            problems = list(map(str, failure.problems)) if isinstance(failure, Refused) else [repr(failure)]
+            outcome = Outcome.REFUSED if refused else Outcome.CRASHED
+            with operations.transaction(run.project) as db:
+                runs.record(db, domain.name, run, fingerprint, outcome, problems)
+    return report
+
+
+def _build(builder: Builder, selection: Selection, report: Report) -> None:
+    for name, step in builder.chain.steps.items():
+        try:
+            if name in selection.tables:
+                report.built[name], reused = builder.build(name, reuse=selection.reuse)
+                if reused:
+                    report.reused.add(name)
+            verdicts = builder.check(name, reuse=selection.reuse) if name in selection.checked else []
+        except duckdb.OutOfMemoryException:
+            raise Refused(
+                f"{step.table.qualified} needs more memory. Raise `memory_limit` in rules/settings.yaml."
+            ) from None
+        report.verdicts += verdicts
+        if blocked := [sentence for verdict in verdicts if verdict.blocks for sentence in verdict.sentences]:
+            raise Refused(*blocked)
+
+
+def _publish(domain: Domain, run: Run, builder: Builder, pinned: Pinned, reuse: bool) -> Version:
+    project = run.project
+    builder.passed_verdicts()
+    with operations.transaction(project) as db:
+        domain.commit(db, run, builder)
+        last = runs.last_version(db, domain.name)
+    version = publishing.publish(builder, run, pinned.fingerprint, pinned.rule_hashes, reuse=reuse, after=last)
+    with operations.transaction(project) as db:
+        runs.record(db, domain.name, run, pinned.fingerprint, Outcome.DONE, [], version.number)
+        kept = domain.pinned_versions(db)
+    publishing.prune(project, domain.name, run.started_at, kept)
+    readings.prune(project, domain.name, {file.stored.key for file in pinned.files})
+    return version
