@@ -4,6 +4,7 @@ from duckdb import DuckDBPyConnection
 
 from cashops.cash import sql
 from cashops.storage import versions
+from cashops.storage.chain import WORDING_MACROS
 from cashops.storage.project import Project
 from cashops.storage.versions import Version
 
@@ -13,4 +14,4 @@ EARLIER = "earlier_version"
 
 def connect(project: Project, version: Version, earlier: Version | None = None) -> DuckDBPyConnection:
     con = versions.connect(project, [(version.domain, version), *([(EARLIER, earlier)] if earlier else [])])
-    return con.execute(sql.read("macros"))
+    return con.execute(WORDING_MACROS + sql.read("macros"))

@@ -1,20 +1,17 @@
 """The rule tables under `rules/cash/`: their columns, and what makes a row valid."""
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from typing import Any
-
-import polars as pl
 
 from cashops.cash import patterns
 from cashops.cash.tables import rules as tables
 from cashops.cash.tables.common import BRANCHES, EXCHANGE_EFFECTS, RULE_TYPES, SECTIONS, UNCATEGORIZED
-from cashops.intake.layouts import Content, Layout
-from cashops.storage.problems import Problem, did_you_mean
-from cashops.storage.tables import Table
+from cashops.intake import rule_rows
+from cashops.intake.layouts import Content
+from cashops.storage.problems import did_you_mean
 
 TEXT, ID, DATE, MONTH, MONEY = Content.TEXT, Content.IDENTIFIER, Content.DATE, Content.MONTH, Content.MONEY
+# By lower-case name. None if parameters.csv could not be read, so that its one fault is not reported 500 times.
 Parameters = dict[str, dict[str, Any]]
 
 _CONDITIONS = ("gl_account", "gl_to", "cash_code", "pattern")
@@ -27,48 +24,23 @@ _NEEDED_BY_TYPE = {
 }
 
 
-@dataclass
-class Entry:
-    """One row of a rule table, being checked and tidied in place."""
+Entry = rule_rows.Entry[Parameters | None]
+RuleTable = rule_rows.RuleTable[Parameters | None]
 
-    values: dict[str, Any]
-    # By lower-case name. None if parameters.csv could not be read, so that its one fault is not reported 500 times.
-    parameters: Parameters | None
-    problems: list[Problem] = field(default_factory=list)
 
-    def __getitem__(self, column: str) -> Any:
-        return self.values[column]
-
-    def refuse(self, column: str, message: str) -> None:
-        value = None if self[column] is None else str(self[column])
-        self.problems.append(Problem(message, self["source_file"], None, self["source_row"], column, value))
-
-    def choose(self, column: str, choices: tuple[str, ...], default: str | None = None) -> bool:
-        given = self[column] or default or ""
-        chosen = [choice for choice in choices if choice.lower() == given.lower().replace(" ", "_")]
-        if chosen:
-            self.values[column] = chosen[0]
-        else:
-            hint = did_you_mean(given, choices)
-            self.refuse(column, f"{'is not' if given else 'It must be'} one of {', '.join(choices)}.{hint}")
-        return bool(chosen)
-
-    def parameter(self) -> dict[str, Any] | None:
-        if self.parameters is None:
-            return None
-        if self["parameter"] is None:
-            self.refuse("parameter", "It is blank. Name a parameter from parameters.csv.")
-        elif known := self.parameters.get(self["parameter"].lower()):
-            self.values["parameter"] = known["parameter"]
-            return known
-        else:
-            hint = did_you_mean(self["parameter"], [known["parameter"] for known in self.parameters.values()])
-            self.refuse("parameter", f"is not in parameters.csv.{hint or ' Add it there.'}")
+def _named_parameter(entry: Entry) -> dict[str, Any] | None:
+    parameters = entry.known
+    if parameters is None:
         return None
-
-    def in_order(self, first: str, last: str) -> None:
-        if self[first] and self[last] and self[last] < self[first]:
-            self.refuse(last, f"is before {first}. Swap or correct them.")
+    if entry["parameter"] is None:
+        entry.refuse("parameter", "It is blank. Name a parameter from parameters.csv.")
+    elif known := parameters.get(entry["parameter"].lower()):
+        entry.values["parameter"] = known["parameter"]
+        return known
+    else:
+        hint = did_you_mean(entry["parameter"], [known["parameter"] for known in parameters.values()])
+        entry.refuse("parameter", f"is not in parameters.csv.{hint or ' Add it there.'}")
+    return None
 
 
 def _parameter(entry: Entry) -> None:
@@ -88,7 +60,7 @@ def _account_order(account: str) -> str:
 
 
 def _rule(entry: Entry) -> None:
-    entry.parameter()
+    _named_parameter(entry)
     entry.in_order("valid_from", "valid_to")
     if not entry.choose("type", RULE_TYPES):
         return
@@ -113,21 +85,21 @@ def _override(entry: Entry) -> None:
     }
     if given == {"month", "amount"}:
         entry.values["type"] = "OVERRIDE_MONTH"
-        investments = [known for known in (entry.parameters or {}).values() if known["section"] == "investments"]
+        investments = [known for known in (entry.known or {}).values() if known["section"] == "investments"]
         if entry["parameter"] is None and len(investments) == 1:
             entry.values["parameter"] = investments[0]["parameter"]
-        if (known := entry.parameter()) and known["section"] != "investments":
+        if (known := _named_parameter(entry)) and known["section"] != "investments":
             entry.refuse("parameter", "is not in the investments section, as a monthly amount's must be.")
         return
     entry.values["type"] = "OVERRIDE_TRANSACTION" if "unique_id" in given else "OVERRIDE_PAIR"
-    entry.parameter()
+    _named_parameter(entry)
     if given != {"unique_id"} and given - {"month"} != {"cash_code", "gl_account"}:
         remedy = "Give unique_id alone; or cash_code and gl_account, with a month if you wish; or month and amount."
         entry.refuse("override_id", f"has {' and '.join(sorted(given)) or 'no condition'}. {remedy}")
 
 
 def _schedule(entry: Entry) -> None:
-    if (known := entry.parameter()) and known["forecast"] != "schedule":
+    if (known := _named_parameter(entry)) and known["forecast"] != "schedule":
         entry.refuse("parameter", f"is forecast by {known['forecast']}. Set it to schedule in parameters.csv.")
     entry.choose("on_holiday", ("next", "previous", "stay"), default="next")
     entry.in_order("first_date", "last_date")
@@ -161,38 +133,6 @@ def _account(entry: Entry) -> None:
     entry.choose("transactions", ("ledger", "bank"), default="ledger")
     if entry["transactions"] == "bank" and entry["bank_account"] is None:
         entry.refuse("bank_account", "An account that takes its transactions from the bank needs this.")
-
-
-@dataclass(frozen=True)
-class RuleTable:
-    table: Table
-    fields: dict[str, Content]
-    required: tuple[str, ...]
-    validate: Callable[[Entry], None]
-    # Each is a set of columns whose values no two rows may share.
-    unique: tuple[tuple[str, ...], ...]
-
-    @property
-    def path(self) -> str:
-        return f"cash/{self.table.name.removeprefix('listed_')}.csv"
-
-    @property
-    def layout(self) -> Layout:
-        return Layout(self.fields, tuple((name,) for name in self.required))
-
-    def entries(self, rows: pl.DataFrame, parameters: Parameters | None) -> Iterator[Entry]:
-        seen: dict[tuple[object, ...], int] = {}
-        for values in rows.iter_rows(named=True):
-            entry = Entry(values, parameters)
-            self.validate(entry)
-            for columns in self.unique:
-                key = (columns, *(str(values[column]).lower() for column in columns))
-                if (
-                    values[columns[-1]] is not None
-                    and seen.setdefault(key, values["source_row"]) != values["source_row"]
-                ):
-                    entry.refuse(columns[-1], f"is already in row {seen[key]}. Change or remove one of them.")
-            yield entry
 
 
 PARAMETERS = RuleTable(

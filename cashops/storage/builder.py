@@ -7,7 +7,7 @@ from functools import cached_property
 import polars as pl
 
 from cashops.storage import schemas
-from cashops.storage.chain import CONNECTION, Chain, Check, Work
+from cashops.storage.chain import CONNECTION, WORDING_MACROS, Chain, Check, Work
 from cashops.storage.files import code_version, digest
 from cashops.storage.problems import Refused
 from cashops.storage.warehouse import Built, Verdict, Warehouse, query
@@ -21,8 +21,7 @@ MOST_PROBLEMS_KEPT = 20
 class Builder:
     def __init__(self, chain: Chain, warehouse: Warehouse, values: Mapping[str, object]) -> None:
         self.chain, self.warehouse, self.values = chain, warehouse, values
-        if chain.macros:
-            warehouse.con.execute(chain.macros)
+        warehouse.con.execute(WORDING_MACROS + chain.macros)
 
     @cached_property
     def _digests(self) -> dict[str, str]:

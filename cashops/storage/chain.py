@@ -10,6 +10,7 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -19,6 +20,7 @@ from cashops.storage.tables import Table
 SQL_VALUE = re.compile(r"\$([a-z]\w*)")
 SQL_FRAME = re.compile(r"\bpinned_(\w+)")
 CONNECTION = "con"
+WORDING_MACROS = Path(__file__).with_name("macros.sql").read_text(encoding="utf-8")
 
 
 def without_comments(sql: str) -> str:

@@ -74,3 +74,31 @@ class Table:
 
     def frame(self, rows: list[dict[str, object]]) -> pl.DataFrame:
         return pl.DataFrame(rows, schema=self.schema)
+
+
+def text(name: str, doc: str, *values: str) -> Column:
+    return Column(name, Kind.TEXT, doc, values=values)
+
+
+def day(name: str, doc: str) -> Column:
+    return Column(name, Kind.DATE, doc)
+
+
+def integer(name: str, doc: str) -> Column:
+    return Column(name, Kind.INTEGER, doc)
+
+
+def flag(name: str, doc: str) -> Column:
+    return Column(name, Kind.FLAG, doc)
+
+
+def money(name: str, doc: str) -> Column:
+    return Column(name, Kind.MONEY, doc)
+
+
+def total(name: str, doc: str) -> Column:
+    return Column(name, Kind.TOTAL, doc)
+
+
+def ratio(name: str, doc: str) -> Column:
+    return Column(name, Kind.RATIO, doc)

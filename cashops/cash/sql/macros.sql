@@ -9,13 +9,5 @@ create or replace temp macro month_of(day) as date_trunc('month', day)::date;
 
 create or replace temp macro converted(amount, rate) as round(amount::decimal(38, 4) * rate, 2);
 
--- These two word the messages of checks.
-create or replace temp macro shown(amount) as format('{:,.2f}', amount::double);
-
-create or replace temp macro place(file, sheet, row_number) as
-    concat(file, ', sheet ' || sheet, ', row ' || row_number);
-
-create or replace temp macro counted(number, noun) as format('{:,} {}{}', number, noun, if(number = 1, '', 's'));
-
 -- Account numbers and references are compared without their punctuation, case and leading zeros.
 create or replace temp macro bare(code) as nullif(ltrim(regexp_replace(upper(code), '[^\pL\pN]', '', 'g'), '0'), '');

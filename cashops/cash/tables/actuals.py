@@ -21,16 +21,11 @@ from cashops.cash.tables.common import (
     SOURCE,
     SOURCE_FILE,
     SOURCE_ROW,
-    day,
-    flag,
-    integer,
-    money,
     table,
-    text,
-    total,
 )
 from cashops.cash.tables.ledger import LINE, RECON_DATE, SIGNED, STATUS, UNIQUE_ID
 from cashops.cash.tables.rules import PRIORITY, RATE
+from cashops.storage.tables import day, flag, integer, money, text, total
 
 STREAMS = ("DIRECT", "PER_LEG", "GL_SPLIT", "GL_ONLY", "AP_BANK", "CLEARING", "MANUAL")
 ENTRY_NO = integer("entry_no", "A number for the row, made from its file and line.")

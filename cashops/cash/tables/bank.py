@@ -11,14 +11,9 @@ from cashops.cash.tables.common import (
     REFERENCE,
     SOURCE_FILE,
     SOURCE_ROW,
-    day,
-    flag,
-    integer,
-    money,
     table,
-    text,
-    total,
 )
+from cashops.storage.tables import day, flag, integer, money, text, total
 
 METHODS = ("manual", "same_line", "reference", "void", "amount", "batch")
 _ACCOUNT = (

@@ -10,13 +10,9 @@ from cashops.cash.tables.common import (
     REFERENCE,
     SOURCE_FILE,
     SOURCE_ROW,
-    day,
-    integer,
     table,
-    text,
-    total,
 )
-from cashops.storage.tables import Column, Kind
+from cashops.storage.tables import Column, Kind, day, integer, text, total
 
 POSSIBLE_DUPLICATES = table(
     "possible_duplicates",

@@ -1,6 +1,6 @@
 """Names and columns that several tables share."""
 
-from cashops.storage.tables import Column, Kind, Table
+from cashops.storage.tables import Column, Table, day, integer, text, total
 
 DOMAIN = "cash"
 UNCATEGORIZED = "Uncategorized"
@@ -13,34 +13,6 @@ OVERRIDE_TYPES = ("OVERRIDE_TRANSACTION", "OVERRIDE_PAIR", "OVERRIDE_MONTH")
 
 def table(name: str, doc: str, *columns: Column, key: tuple[str, ...] = (), published: bool = True) -> Table:
     return Table(DOMAIN, name, doc, columns, key, published)
-
-
-def text(name: str, doc: str, *values: str) -> Column:
-    return Column(name, Kind.TEXT, doc, values=values)
-
-
-def day(name: str, doc: str) -> Column:
-    return Column(name, Kind.DATE, doc)
-
-
-def integer(name: str, doc: str) -> Column:
-    return Column(name, Kind.INTEGER, doc)
-
-
-def flag(name: str, doc: str) -> Column:
-    return Column(name, Kind.FLAG, doc)
-
-
-def money(name: str, doc: str) -> Column:
-    return Column(name, Kind.MONEY, doc)
-
-
-def total(name: str, doc: str) -> Column:
-    return Column(name, Kind.TOTAL, doc)
-
-
-def ratio(name: str, doc: str) -> Column:
-    return Column(name, Kind.RATIO, doc)
 
 
 MONTH = day("month", "The first day of the month.")

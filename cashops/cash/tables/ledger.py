@@ -12,14 +12,9 @@ from cashops.cash.tables.common import (
     REFERENCE,
     SOURCE,
     SOURCE_FILE,
-    day,
-    integer,
-    money,
     table,
-    text,
-    total,
 )
-from cashops.storage.tables import Column, Kind
+from cashops.storage.tables import Column, Kind, day, integer, money, text, total
 
 UNIQUE_ID = text("unique_id", "The source's id, or else one made from the row's values.")
 SIGNED = money("amount", "In the row's own currency; inflows are positive.")

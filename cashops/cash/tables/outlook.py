@@ -9,15 +9,9 @@ from cashops.cash.tables.common import (
     PARAMETER,
     SECTION,
     SERIES,
-    day,
-    flag,
-    integer,
-    ratio,
     table,
-    text,
-    total,
 )
-from cashops.storage.tables import Column, Table
+from cashops.storage.tables import Column, Table, day, flag, integer, ratio, text, total
 
 IS_ACTUAL = flag("is_actual", "Whether the month is at or before `last_actual`.")
 IS_PROVISIONAL = flag("is_provisional", "Whether it is an actual whose data may be incomplete.")

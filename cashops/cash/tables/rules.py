@@ -12,13 +12,9 @@ from cashops.cash.tables.common import (
     SECTION,
     SOURCE_FILE,
     SOURCE_ROW,
-    day,
-    integer,
-    money,
     table,
-    text,
 )
-from cashops.storage.tables import Column, Kind
+from cashops.storage.tables import Column, Kind, day, integer, money, text
 
 PRIORITY = integer("priority", "Of the rules and overrides that match a row, the lowest wins.")
 RATE = Column("rate", Kind.RATE, "The value of one unit in the reporting currency.")
