@@ -9,7 +9,8 @@ from cashops.cash import sql
 from cashops.cash.settings import Reconciliation
 from cashops.storage.warehouse import run_sql
 
-QUERIES = ("match_start", "match_pass", "match_voids", "match_proposals", "match_result")
+_STEPS_OF_A_PASS = ("match_batches", "match_units", "match_pairs", "match_pass")
+QUERIES = ("match_start", *_STEPS_OF_A_PASS, "match_voids", "match_proposals", "match_result")
 DECISIONS = pl.Schema({"decision": pl.Int64, "is_match": pl.Boolean, "is_book": pl.Boolean, "item_id": pl.String})
 
 
@@ -41,18 +42,22 @@ def bank_matches(
 ) -> DuckDBPyRelation:
     window = {"before": reconciliation_settings.window_days, "after": reconciliation_settings.window_days}
 
+    def step(*names: str, **values: object) -> None:
+        for name in names:
+            run_sql(con, sql.read(name), window | values)
+        con.execute("delete from open_items where item_no in (select item_no from matched)")
+
     def run(*passes: Pass) -> None:
         for each in passes:
             after = {"after": reconciliation_settings.reference_days} if each.is_slow else {}
             # Once a side is used up, which is at once where there are no statements, no pass can find anything.
             if con.execute("select count(distinct is_book) from open_items").fetchall() == [(2,)]:
-                run_sql(con, sql.read("match_pass"), asdict(each) | window | after)
+                step(*_STEPS_OF_A_PASS, **asdict(each), **after)
 
-    con.register("pinned_bank_decisions", bank_decisions)
-    con.execute(sql.read("match_start"))
+    step("match_start", bank_decisions=bank_decisions)
     run(*BY_REFERENCE)
-    con.execute(sql.read("match_voids"))
+    step("match_voids")
     run(BY_AMOUNT)
-    run_sql(con, sql.read("match_proposals"), window)
+    step("match_proposals")
     run(*BY_BATCH)
     return con.sql(sql.read("match_result"))

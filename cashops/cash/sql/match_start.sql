@@ -1,27 +1,33 @@
-create or replace temp table items as
+-- Every pass reads the open items, so they hold numbers only.
+create or replace temp table open_items as
 select
-    item_no, item_id, side != 'bank' as is_book, cash_code, item_date, amount::decimal(18, 4) as amount,
-    bare(reference) as reference, hash(counterparty) as counterparty, hash(gl_account) as gl_account
+    item_no, side != 'bank' as is_book, hash(cash_code) as account, item_date, amount::decimal(18, 4) as amount,
+    if(bare(reference) is null, null, hash(bare(reference))) as reference,
+    if(regexp_full_match(bare(reference), '\d+'), length(bare(reference)), null)::integer as digits,
+    hash(counterparty) as counterparty, hash(gl_account) as gl_account
 from cash.reconciliation_items;
+
+create or replace temp view named_items as
+select item_no, item_id, side != 'bank' as is_book, amount from cash.reconciliation_items;
 
 -- A match is numbered by its first row. A person's holds for as long as its rows exist and still balance.
 create or replace temp table matched as
 select item_no, min(item_no) over whole as match_no, 'manual' as method
 from (from pinned_bank_decisions where is_match) as decided
-left join items using (is_book, item_id)
+left join named_items using (is_book, item_id)
 window whole as (partition by decision)
 qualify count(item_no) over whole = count(*) over whole and sum(if(is_book, amount, -amount)) over whole = 0;
 
-create or replace temp view open_items as
-select * from items anti join matched using (item_no);
+create or replace temp view open_named_items as
+select * from named_items anti join matched using (item_no);
 
 -- An account that takes its transactions from the bank has each line on both sides.
 insert into matched
 select unnest([book.item_no, bank.item_no]), least(book.item_no, bank.item_no), 'same_line'
-from (from open_items where is_book and item_id ^@ 'bank:') as book
-join (from open_items where not is_book) as bank on book.item_id = 'bank:' || bank.item_id;
+from (from open_named_items where is_book and item_id ^@ 'bank:') as book
+join (from open_named_items where not is_book) as bank on book.item_id = 'bank:' || bank.item_id;
 
 create or replace temp table kept_apart as
-select decision, item_no from pinned_bank_decisions join items using (is_book, item_id) where not is_match;
+select decision, item_no from pinned_bank_decisions join named_items using (is_book, item_id) where not is_match;
 
 create or replace temp table proposed (book_no bigint, bank_no bigint);
