@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import PurePosixPath
@@ -49,6 +49,8 @@ class Intake:
     feeds_file: FeedsFile
     home_currency: str
     worker: Worker
+    # Raises Refused if a new file, though it was read whole, may not be loaded.
+    vet: Callable[[Request, Stored], None] | None = None
     problems: list[Problem] = field(default_factory=list)
     # Drops that were refused or belong to no feed. They are part of the run's fingerprint.
     left: list[Drop] = field(default_factory=list)
@@ -96,7 +98,10 @@ class Intake:
             earlier = db.execute(query).all()
         superseded = self._supersedes(drop, sha256, earlier)
         if superseded is not None:
-            self._stored(self._request(feed, drop.path, sha256))
+            request = self._request(feed, drop.path, sha256)
+            stored = self._stored(request)
+            if self.vet:
+                self.vet(request, stored)
         with operations.transaction(project) as db:
             if superseded is not None:
                 row = {"domain": self.domain, "feed": feed.name, "path": drop.path, "sha256": sha256, "size": drop.size}

@@ -23,6 +23,10 @@ class Body:
     all_rows: int
     sheets_passed_over: list[str] = field(default_factory=list)
 
+    @property
+    def unknown_columns(self) -> list[str]:
+        return list(dict.fromkeys(cell for header in self.headers for cell in header.unknown))
+
 
 def find_body(sheets: list[Sheet], matcher: HeaderMatcher) -> Body:
     body = Body(pl.DataFrame(), [], {}, sum(len(sheet.lines) for sheet in sheets))
@@ -83,6 +87,8 @@ def _no_header(sheet: Sheet, matcher: HeaderMatcher, several: bool) -> Problem:
     remedy = (
         "Name them under `columns` in rules/feeds.yaml; `cashops inspect` will propose the entry."
         if matcher.layout.is_ledger
+        else "Name them under `columns` in rules/feeds.yaml."
+        if matcher.layout.is_export
         else "Add the missing columns."
     )
     if several:

@@ -23,6 +23,10 @@ _MONTH_NAMES = (
 )
 _MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, start=1) for name in (names[:3], *names.split())}
 _TIME = r"(?i)(T|,?\s+(at\s+)?)\d{1,2}:\d\d(:\d\d([.,]\d+)?)?\s*([AP]M)?\s*(Z|[A-Z]{3,4}|[-+]\d\d(:?\d\d)?)?$"
+_CLOCK = (
+    r"(?i)(?<h>\d{1,2}):(?<m>\d\d)(?::(?<s>\d\d(?:[.,]\d+)?))?\s*(?<half>[AP]M)?\s*"
+    r"(?:(?<sign>[-+])(?<zh>\d\d):?(?<zm>\d\d)?)?"
+)
 _FILLER = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\b|(?<=\d)(st|nd|rd|th)\b|\b(of|de)\b")
 # What ledgers write where there is no date.
 _NO_DATE = r"(?i)^([-–—0/. ]+|null|none|n/?a|nat|1899-12-3[01]|1900-01-0[01]|0?1/0?[01]/1900|0001-01-01|1753-01-01|9999-12-31|12/31/9999|31[./]12[./]9999)$"  # noqa: E501
@@ -105,6 +109,21 @@ def read_dates(cells: pl.DataFrame, order: str | None) -> tuple[pl.DataFrame, st
     )
     value = pl.when("is_month").then(pl.col("value").dt.month_start()).otherwise("value")
     return cells.select(value=value, fault=fault), order
+
+
+def time_of_day(texts: pl.Series) -> pl.Series:
+    """How long after its date's midnight, in UTC, each text is. A time with no offset is taken as UTC."""
+    parts = texts.str.extract_groups(_CLOCK).struct.unnest()
+    parts = parts.with_columns(fraction=texts.str.extract(r"^\s*\d{5,6}([.,]\d+)\s*$"))  # a spreadsheet's serial
+
+    def number(name: str) -> pl.Expr:
+        return pl.col(name).str.replace(",", ".", literal=True).cast(pl.Float64).fill_null(0)
+
+    half = pl.col("half").str.to_uppercase()
+    hours = pl.when(half.is_null()).then(number("h")).otherwise(number("h") % 12 + (half == "PM") * 12)
+    offset = (number("zh") * 60 + number("zm")) * pl.when(pl.col("sign") == "-").then(-1).otherwise(1)
+    seconds = (hours * 60 + number("m") - offset) * 60 + number("s") + (number("fraction") * 86_400).round()
+    return parts.select((seconds * 1e6).round().cast(pl.Int64).cast(pl.Duration("us"))).to_series()
 
 
 def _order(cells: pl.DataFrame, meanings: pl.DataFrame) -> str | None:

@@ -22,6 +22,7 @@ class Content(Enum):
     IDENTIFIER = auto()
     DATE = auto()
     MONTH = auto()
+    TIME = auto()  # in UTC; a date alone is its midnight
     MONEY = auto()
     RATE = auto()
 
@@ -29,6 +30,8 @@ class Content(Enum):
     def polars(self) -> pl.DataType:
         if self in (Content.MONEY, Content.RATE):
             return pl.Decimal(18, 4 if self is Content.MONEY else 10)
+        if self is Content.TIME:
+            return pl.Datetime("us")
         return pl.Date() if self in (Content.DATE, Content.MONTH) else pl.String()
 
 
@@ -42,10 +45,16 @@ class Layout:
     key: str | None = None
     # Fields that may differ between two rows of one key in one file.
     may_change: tuple[str, ...] = ()
+    # Another system's records, unlike a rule table: `feeds.yaml` describes them, and a # starts no comment.
+    is_export: bool = False
 
     def __post_init__(self) -> None:
         if clashes := _WORKING_COLUMNS & self.fields.keys():
             raise ValueError(f"The reader keeps {sorted(clashes)} beside the fields, so no field can be so named")
+
+    @property
+    def is_feed(self) -> bool:
+        return self.is_ledger or self.is_export
 
     @property
     def schema(self) -> pl.Schema:

@@ -21,6 +21,8 @@ class FeedOptions(Settings):
     unknown_columns: Literal["warn", "fail"] = "warn"
     bad_rows: Literal["fail", "quarantine"] = "fail"
     replaces: Literal["ids", "date_range", "account_date_range"] = "ids"
+    # Whether a file lists every record that exists. Each domain has its own default.
+    snapshots: Literal["complete", "partial"] | None = None
 
     def overridden_by(self, child: "FeedOptions") -> "FeedOptions":
         changes = {name: getattr(child, name) for name in child.model_fields_set}

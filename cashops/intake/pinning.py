@@ -11,6 +11,7 @@ from cashops.intake import feeds as feeds_file
 from cashops.intake.arrivals import Intake, LoadedFile
 from cashops.intake.feeds import Feed, FeedsFile
 from cashops.intake.options import FeedOptions
+from cashops.intake.readings import Request, Stored
 from cashops.intake.rule_files import RuleFiles
 from cashops.intake.worker import Worker
 from cashops.storage import operations, settings
@@ -58,6 +59,7 @@ def take_in(
     shared: SharedRules,
     currency: str | None,
     stored: Callable[[sa.Connection], dict[str, object]],
+    vet: Callable[[Request, Stored], None] | None = None,
 ) -> Pinned:
     """Admit new files, unless broken rules leave `currency` or the feeds' options unknown.
 
@@ -69,7 +71,7 @@ def take_in(
     with Worker((shared.project or ProjectSettings()).read_timeout_seconds) as worker:
         intake = None
         if shared.feeds and currency is not None:
-            intake = Intake(run, domain, feeds, shared.feeds, currency, worker)
+            intake = Intake(run, domain, feeds, shared.feeds, currency, worker, vet)
             intake.admit()
         with operations.reading(project) as db:
             files.refuse_vanished(db)

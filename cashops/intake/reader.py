@@ -31,6 +31,7 @@ class Reading:
     notes: list[str] = field(default_factory=list)
     # How it was read, for `cashops inspect`.
     decisions: dict[str, str] = field(default_factory=dict)
+    unknown_columns: list[str] = field(default_factory=list)
 
 
 def read_table(content: bytes, name: str, layout: Layout, options: FeedOptions, home_currency: str) -> Reading:
@@ -97,6 +98,7 @@ def _read(content: bytes, name: str, layout: Layout, options: FeedOptions, home_
         rejected_rows=len(reasons),
         notes=[*notes, *_doubts(rows, body, name)],
         decisions={"format": sheets[0].form} | _header_decisions(body) | decisions,
+        unknown_columns=body.unknown_columns,
     )
 
 
@@ -107,19 +109,21 @@ def _without_blanks(rows: pl.DataFrame, layout: Layout) -> pl.DataFrame:
     if not layout.is_ledger:
         prose = line.str.contains(r"^[\x00\s]*[^\x00]+ [^\x00]+[\x00\s]*$")
         below_table = (prose | dropped).reverse().cum_min().reverse() & dropped
-        dropped |= line.str.contains(r"^[\x00\s]*#") | below_table.cum_max()
+        dropped |= below_table.cum_max()
+    if not layout.is_feed:
+        dropped |= line.str.contains(r"^[\x00\s]*#")
     kept = rows.with_columns(pl.col("starts_section").cum_sum()).filter(~dropped)
     return kept.with_columns(pl.col("starts_section").is_first_distinct())
 
 
 def _unknown_columns(body: Body, matcher: HeaderMatcher, name: str) -> tuple[list[str], list[Problem]]:
-    unknown = list(dict.fromkeys(cell for header in body.headers for cell in header.unknown))
+    unknown = body.unknown_columns
     if unknown and matcher.options.unknown_columns == "warn":
         return [
             f"{name}: these columns are not used: {', '.join(unknown)}. "
             "Map them under `columns` or list them under `ignore` in rules/feeds.yaml."
         ], []
-    remedy = " Map or ignore it in rules/feeds.yaml." if matcher.layout.is_ledger else " Remove it, or name it note."
+    remedy = " Map or ignore it in rules/feeds.yaml." if matcher.layout.is_feed else " Remove it, or name it note."
     row = next(iter(body.header_rows.values()))
     return [], [Problem(f"is not a known column.{matcher.hint(c) or remedy}", row=row, value=c) for c in unknown]
 
@@ -150,7 +154,7 @@ def _bad_rows(rejections: list[Problem], layout: Layout) -> list[Problem]:
     shown = rejections[:MOST_PROBLEMS_PER_FILE]
     more = f"…and {counted(len(rejections) - len(shown), 'more problem')}. " if len(rejections) > len(shown) else ""
     advice = "To load the good rows and list the bad ones, set `bad_rows: quarantine` in rules/feeds.yaml."
-    closing = (more + (advice if layout.is_ledger and shown else "")).strip()
+    closing = (more + (advice if layout.is_feed and shown else "")).strip()
     return [*shown, Problem(closing)] if closing else shown
 
 

@@ -6,7 +6,7 @@ import polars as pl
 
 from cashops.intake.amounts import read_amounts
 from cashops.intake.bodies import Body
-from cashops.intake.dates import read_dates
+from cashops.intake.dates import read_dates, time_of_day
 from cashops.intake.layouts import AMOUNT_PARTS, Content, Layout
 from cashops.intake.options import FeedOptions
 
@@ -88,9 +88,12 @@ def read_values(
     work.fault(None, pl.col("misshapen"))
     _texts(work, typed)
     decisions: dict[str, str | None] = {}
-    if names := work.having(Content.DATE, Content.MONTH):
+    if names := work.having(Content.DATE, Content.MONTH, Content.TIME):
         read, decisions["date_order"] = read_dates(work.stacked(names), options.date_order)
         list(work.unstack(names, read))
+    for name in work.having(Content.TIME):
+        midnight = pl.col(name).cast(Content.TIME.polars)
+        work.rows = work.rows.with_columns(midnight + time_of_day(work.rows[f"text:{name}"]))
     dress: dict[str, pl.DataFrame] = {}
     for content in (Content.MONEY, Content.RATE):
         if names := work.having(content):

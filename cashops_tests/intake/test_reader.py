@@ -10,6 +10,7 @@ import xlsxwriter
 
 from cashops.cash.feeds import TRANSACTION_LAYOUT
 from cashops.intake import limits
+from cashops.intake.layouts import Content, Layout
 from cashops.intake.options import FeedOptions
 from cashops.intake.reader import read_table
 from cashops.storage.problems import Refused
@@ -291,3 +292,24 @@ def test_limits_are_named_when_they_are_passed(monkeypatch):
     monkeypatch.setattr(limits, "LARGEST_FILE", 10)
     with pytest.raises(Refused, match="over the limit"):
         read(HEADER)
+
+
+EXPORT = Layout({"name": Content.TEXT, "updated_at": Content.TIME}, (("name",),), is_export=True)
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("2026-05-10T22:14:03.25Z", "2026-05-10 22:14:03.250000"),
+        ("2026-05-10 01:00:00+02:00", "2026-05-09 23:00:00"),
+        ("5/13/2026 12:05 AM", "2026-05-13 00:05:00"),
+        ("13 May 2026 3:05 pm", "2026-05-13 15:05:00"),
+        ("2026-05-10", "2026-05-10 00:00:00"),
+        ("46152.75", "2026-05-10 18:00:00"),
+    ],
+)
+def test_an_export_keeps_times_in_utc_and_rows_that_start_with_a_hash(written, meant):
+    content = f"name,updated_at,extra\n#1 Plumbing,{written},x\n".encode()
+    reading = read_table(content, "a.csv", EXPORT, FeedOptions(), "USD")
+    assert loaded(reading, "name", "updated_at") == [("#1 Plumbing", datetime.fromisoformat(meant))]
+    assert reading.unknown_columns == ["extra"]
