@@ -8,6 +8,7 @@ from cashops.storage.problems import Refused
 
 class Role(StrEnum):
     TREASURER = "treasurer"
+    COLLECTOR = "collector"
     APPROVER = "approver"
 
 

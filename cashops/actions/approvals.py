@@ -36,6 +36,8 @@ class Action:
     role: Role
     # Raises Refused if the change is not, or is no longer, possible.
     apply: Callable[[Request], None]
+    # Undoes whatever was waiting on a request that is rejected.
+    reject: Callable[[Request], None] | None = None
 
 
 def submit(project: Project, actor: Actor, action: Action, change: Change, now: datetime) -> int | None:
@@ -53,10 +55,15 @@ def submit(project: Project, actor: Actor, action: Action, change: Change, now: 
         for waiting in pending(db):
             if (waiting.domain, waiting.action, waiting.details) == (change.domain, change.action, change.details):
                 raise Refused(f"That is already request {waiting.id}, by {waiting.requested_by}.")
-        insert = approvals.insert().values(**vars(change), requested_by=actor.name, requested_at=now, state="pending")
-        number: int = db.execute(insert.returning(approvals.c.id)).scalar_one()
-        audit.record(db, actor, Change(LOGGED_AS, "request", _title(number, change), change.reason), now)
-        return number
+        return ask(db, actor, change, now)
+
+
+def ask(db: sa.Connection, actor: Actor, change: Change, now: datetime) -> int:
+    """Store a request, and return its number."""
+    insert = approvals.insert().values(**vars(change), requested_by=actor.name, requested_at=now, state="pending")
+    number: int = db.execute(insert.returning(approvals.c.id)).scalar_one()
+    audit.record(db, actor, Change(LOGGED_AS, "request", _title(number, change), change.reason), now)
+    return number
 
 
 def pending(db: sa.Connection) -> Sequence[sa.Row[Any]]:
@@ -98,6 +105,9 @@ def decide(
             actions[row.action].apply(Request(project, db, change, row.requested_by, now))
             details = change.details | {"request": number, "requested_by": row.requested_by}
             audit.record(db, actor, replace(change, details=details), now)
+        elif undo := actions[row.action].reject:
+            undo(Request(project, db, replace(change, reason=reason), actor.name, now))
+            audit.record(db, actor, replace(change, action=f"reject {change.action}", reason=reason), now)
         return change
 
 

@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from pathlib import PurePosixPath
 from typing import Any
 
 import sqlalchemy as sa
@@ -13,6 +12,7 @@ import sqlalchemy as sa
 from cashops.intake import inbox, limits
 from cashops.intake.feeds import Feed, FeedsFile
 from cashops.intake.inbox import Drop, is_live
+from cashops.intake.options import FeedOptions
 from cashops.intake.readings import Request, Stored
 from cashops.intake.worker import Worker
 from cashops.storage import bronze, operations
@@ -21,6 +21,18 @@ from cashops.storage.records import arrivals, sightings
 from cashops.storage.runs import Run
 
 log = logging.getLogger(__name__)
+
+FILES_PER_TRANSACTION = 200
+# Reads a file and keeps the result, for a domain whose files are too many for a folder of readings each.
+Shelf = Callable[[Request, Worker], Stored]
+
+_ARRIVE = arrivals.insert().returning(arrivals.c.id)
+_FORGET, _SIGHT = sightings.delete().where(sightings.c.path == sa.bindparam("path")), sightings.insert()
+_RELATED = (
+    sa.select(arrivals)
+    .where((arrivals.c.sha256 == sa.bindparam("sha256")) | (arrivals.c.path == sa.bindparam("path")))
+    .order_by(arrivals.c.id)
+)
 
 
 @dataclass(frozen=True)
@@ -32,7 +44,11 @@ class LoadedFile:
 
 
 def folder_of(path: str) -> str:
-    return str(PurePosixPath(path).parent)
+    return path.rpartition("/")[0] or "."
+
+
+def _related(db: sa.Connection, drop: Drop, feed: Feed, sha256: str) -> list[sa.Row[Any]]:
+    return [row for row in db.execute(_RELATED, {"sha256": sha256, "path": drop.path}) if row.feed == feed.name]
 
 
 def history(db: sa.Connection, domain: str) -> Sequence[sa.Row[Any]]:
@@ -51,10 +67,12 @@ class Intake:
     worker: Worker
     # Raises Refused if a new file, though it was read whole, may not be loaded.
     vet: Callable[[Request, Stored], None] | None = None
+    shelf: Shelf | None = None
     problems: list[Problem] = field(default_factory=list)
     # Drops that were refused or belong to no feed. They are part of the run's fingerprint.
     left: list[Drop] = field(default_factory=list)
     strays: list[str] = field(default_factory=list)
+    _options: dict[str, FeedOptions] = field(default_factory=dict)
 
     def admit(self) -> None:
         project = self.run.project
@@ -62,28 +80,46 @@ class Intake:
             drops = inbox.new_drops(project, db, self.domain)
         if wait := max((drop.seconds_to_settle(time.time()) for drop in drops), default=0):
             time.sleep(wait)
-        for drop in drops:
-            feed = next((feed for feed in self.feeds if feed.holds(folder_of(drop.path))), None)
-            if not feed:
-                self.strays.append(drop.path)
-                self.left.append(drop)
-                continue
-            try:
-                self._admit(drop, feed)
-            except Refused as refusal:
-                self.problems += [replace(p, file=p.file or drop.path) for p in refusal.problems]
-                self.left.append(drop)
+        # A vet may want to see every earlier file as loaded.
+        size = 1 if self.vet else FILES_PER_TRANSACTION
+        for start in range(0, len(drops), size):
+            self._admit(drops[start : start + size])
 
     def _request(self, feed: Feed, path: str, sha256: str) -> Request:
-        return Request(feed, path, sha256, self.feeds_file.options(folder_of(path)), self.home_currency)
+        folder = folder_of(path)
+        if folder not in self._options:
+            self._options[folder] = self.feeds_file.options(folder)
+        return Request(feed, path, sha256, self._options[folder], self.home_currency)
 
     def _stored(self, request: Request) -> Stored:
+        if self.shelf:
+            return self.shelf(request, self.worker)
         if stored := request.cached(self.run.project):
             return stored
         log.info("Reading %s", request.path)
         return request.read(self.run.project, self.worker)
 
-    def _admit(self, drop: Drop, feed: Feed) -> None:
+    def _admit(self, drops: list[Drop]) -> None:
+        """All are read before any is recorded, so that the database is locked only for a moment."""
+        read: list[tuple[Drop, Feed, str]] = []
+        with operations.reading(self.run.project) as db:
+            for drop in drops:
+                feed = next((feed for feed in self.feeds if feed.holds(folder_of(drop.path))), None)
+                if not feed:
+                    self.strays.append(drop.path)
+                    self.left.append(drop)
+                    continue
+                try:
+                    read.append((drop, feed, self._read(db, drop, feed, read)))
+                except Refused as refusal:
+                    self.problems += [replace(p, file=p.file or drop.path) for p in refusal.problems]
+                    self.left.append(drop)
+        if read:
+            with operations.transaction(self.run.project) as db:
+                for drop, feed, sha256 in read:
+                    self._record(db, drop, feed, sha256)
+
+    def _read(self, db: sa.Connection, drop: Drop, feed: Feed, read: list[tuple[Drop, Feed, str]]) -> str:
         project = self.run.project
         limits.check_size(drop.size)
         try:
@@ -92,27 +128,29 @@ class Intake:
             raise Refused(f"It cannot be opened ({error.strerror}). Allow cashops to read it, or remove it.") from None
         if Drop.of(project, drop.path) != drop:
             raise Refused("It is still being written. Run again when the copy has finished.")
-        with operations.reading(project) as db:
-            related = sa.or_(arrivals.c.sha256 == sha256, arrivals.c.path == drop.path)
-            query = sa.select(arrivals).where(arrivals.c.feed == feed.name, related).order_by(arrivals.c.id)
-            earlier = db.execute(query).all()
-        superseded = self._supersedes(drop, sha256, earlier)
-        if superseded is not None:
+        is_copy = any(other == sha256 and its_feed is feed for _, its_feed, other in read)
+        if not is_copy and self._supersedes(drop, sha256, _related(db, drop, feed, sha256), quietly=True) is not None:
             request = self._request(feed, drop.path, sha256)
             stored = self._stored(request)
             if self.vet:
                 self.vet(request, stored)
-        with operations.transaction(project) as db:
-            if superseded is not None:
-                row = {"domain": self.domain, "feed": feed.name, "path": drop.path, "sha256": sha256, "size": drop.size}
-                insert = arrivals.insert().values(**row, arrived_at=self.run.started_at, run_id=self.run.id)
-                new = db.scalar(insert.returning(arrivals.c.id))
-                db.execute(arrivals.update().where(arrivals.c.id.in_(superseded)).values(superseded_by=new))
-            db.execute(sightings.delete().where(sightings.c.path == drop.path))
-            db.execute(sightings.insert().values(path=drop.path, domain=self.domain, signature=drop.signature))
+        return sha256
 
-    def _supersedes(self, drop: Drop, sha256: str, earlier: Sequence[sa.Row[Any]]) -> list[int] | None:
+    def _record(self, db: sa.Connection, drop: Drop, feed: Feed, sha256: str) -> None:
+        superseded = self._supersedes(drop, sha256, _related(db, drop, feed, sha256))
+        if superseded is not None:
+            row = {"domain": self.domain, "feed": feed.name, "path": drop.path, "sha256": sha256, "size": drop.size}
+            new = db.scalar(_ARRIVE, row | {"arrived_at": self.run.started_at, "run_id": self.run.id})
+            if superseded:
+                db.execute(arrivals.update().where(arrivals.c.id.in_(superseded)).values(superseded_by=new))
+        db.execute(_FORGET, {"path": drop.path})
+        db.execute(_SIGHT, {"path": drop.path, "domain": self.domain, "signature": drop.signature})
+
+    def _supersedes(
+        self, drop: Drop, sha256: str, earlier: Sequence[sa.Row[Any]], quietly: bool = False
+    ) -> list[int] | None:
         """None if the drop adds nothing; otherwise the earlier arrivals that it makes redundant."""
+        say = logging.DEBUG if quietly else logging.INFO
         same_name = [arrival for arrival in earlier if arrival.path == drop.path and is_live(arrival)]
         if same_name and same_name[-1].sha256 == sha256:
             return None
@@ -120,11 +158,11 @@ class Intake:
             return undone  # saved over, then put back: it is the latest again
         for copy in (arrival for arrival in earlier if arrival.sha256 == sha256):
             if is_live(copy):
-                log.info("Passing over %s: it is the same file as %s", drop.path, copy.path)
+                log.log(say, "Passing over %s: it is the same file as %s", drop.path, copy.path)
                 return None
             # A retracted file may still be moved to the folder where it belonged.
             if copy.retracted_at and folder_of(copy.path) == folder_of(drop.path):
-                log.info("Passing over %s: it was retracted", drop.path)
+                log.log(say, "Passing over %s: it was retracted", drop.path)
                 return None
         # A slow copy can be read when half done. The whole file then takes its place.
         return [

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date
+from datetime import UTC, date, datetime
 
 import sqlalchemy as sa
 
@@ -12,13 +12,14 @@ from cashops.intake import inbox
 from cashops.intake.inbox import Drop
 from cashops.storage.files import code_version, digest, visible_files
 from cashops.storage.project import Project
-from cashops.storage.records import arrivals, audit
+from cashops.storage.records import arrivals, audit, wakeups
 
 _CHANGES = {
     "rules": "the rules have changed",
     "inputs": "the inbox has changed",
     "decisions": "someone has made a decision",
     "model": "a model has been trained",
+    "due": "something that was waiting has fallen due",
     "code": "cashops has been upgraded",
     "date": "it is now {date}",
 }
@@ -59,13 +60,15 @@ class State:
     def has_inputs(self, db: sa.Connection, domain: str) -> bool:
         return any("/" in drop.path for drop in self.drops) or bool(_last_arrival(db, domain))
 
-    def fingerprint(self, db: sa.Connection, domain: str, as_of: date) -> dict[str, str]:
+    def fingerprint(self, db: sa.Connection, domain: str, as_of: date, now: datetime | None = None) -> dict[str, str]:
+        passed = (wakeups.c.domain == domain) & (wakeups.c.at <= (now or datetime.now(UTC)))
         last_decision = db.scalar(sa.select(sa.func.max(audit.c.id)).where(audit.c.domain == domain))
         return {
             "rules": digest(rule_hashes(self.rules)),
             "inputs": digest(_last_arrival(db, domain), [(drop.path, drop.signature) for drop in self.drops]),
             "decisions": str(last_decision or 0),
             "model": digest(self.models),
+            "due": str(db.scalar(sa.select(sa.func.max(wakeups.c.at)).where(passed)) or ""),
             "code": code_version(),
             "date": as_of.isoformat(),
         }

@@ -1,16 +1,22 @@
 """What is in the inbox that has not been dealt with. Opens no file."""
 
+import os
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 import sqlalchemy as sa
 
-from cashops.storage.files import visible_files
+from cashops.storage.files import visible_entries
 from cashops.storage.project import INBOXES, Project
 from cashops.storage.records import sightings
 
 # A file that changed more recently than this may still be being copied.
 SETTLE_SECONDS = 1.0
+
+
+def _signature(size: int, modified_ns: int, changed_ns: int) -> str:
+    return f"{size}:{modified_ns}:{changed_ns}"
 
 
 @dataclass(frozen=True)
@@ -31,7 +37,7 @@ class Drop:
 
     @property
     def signature(self) -> str:
-        return f"{self.size}:{self.modified_ns}:{self.changed_ns}"
+        return _signature(self.size, self.modified_ns, self.changed_ns)
 
     def seconds_to_settle(self, now: float) -> float:
         age = now - self.changed_ns / 1e9
@@ -46,7 +52,11 @@ def new_drops(project: Project, db: sa.Connection, domain: str) -> list[Drop]:
     """In order of arrival. Files loose in the inbox itself are included, so that someone is told of them."""
     query = sa.select(sightings.c.path, sightings.c.signature).where(sightings.c.domain == domain)
     seen = {path: signature for path, signature in db.execute(query)}  # noqa: C416 (a result is not a mapping)
-    files = [*visible_files(project.inbox / INBOXES[domain]), *visible_files(project.inbox, below=False)]
-    drops = [Drop.of(project, path.relative_to(project.inbox).as_posix()) for path in files]
-    unseen = [drop for drop in drops if drop and seen.get(drop.path) != drop.signature]
+    prefix = len(os.fspath(project.inbox)) + 1
+    unseen = []
+    for entry in (*visible_entries(project.inbox / INBOXES[domain]), *visible_entries(project.inbox, below=False)):
+        with suppress(FileNotFoundError):
+            stat, path = entry.stat(), entry.path[prefix:].replace(os.sep, "/")
+            if seen.get(path) != _signature(stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns):
+                unseen.append(Drop(path, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns))
     return sorted(unseen, key=lambda drop: (drop.modified_ns, drop.path))

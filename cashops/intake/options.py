@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, NonNegativeInt
 
 from cashops.storage.yaml_files import Settings
 
@@ -23,6 +23,22 @@ class FeedOptions(Settings):
     replaces: Literal["ids", "date_range", "account_date_range"] = "ids"
     # Whether a file lists every record that exists. Each domain has its own default.
     snapshots: Literal["complete", "partial"] | None = None
+
+    # The rest are for billing feeds.
+    # Whether one export is a file, or all the files of a subfolder.
+    export: Literal["file", "folder"] = "file"
+    # The columns of files that have no header row.
+    header: OneOrMore = ()
+    # Dates and times are seconds since 1970, and 0 means unset, in references too.
+    epoch_seconds: bool = False
+    # By our column: the source's codes, and what each means.
+    codes: dict[str, dict[str, str]] = {}  # noqa: RUF012
+    # The scale of each column that Debezium sends as base64 with no schema.
+    base64: dict[str, NonNegativeInt] | Literal["none"] | None = None
+    # Whether amount_due includes disputed sums, or has had them deducted.
+    disputed: Literal["included", "deducted"] = "included"
+    # Whether a bill with no due date is a mistake, or one that is still being made.
+    undated: Literal["fail", "skip"] = "fail"
 
     def overridden_by(self, child: "FeedOptions") -> "FeedOptions":
         changes = {name: getattr(child, name) for name in child.model_fields_set}

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from cashops.intake import arrivals, fingerprints, inbox
 from cashops.intake import feeds as feeds_file
-from cashops.intake.arrivals import Intake, LoadedFile
+from cashops.intake.arrivals import Intake, LoadedFile, Shelf
 from cashops.intake.feeds import Feed, FeedsFile
 from cashops.intake.options import FeedOptions
 from cashops.intake.readings import Request, Stored
@@ -60,6 +60,7 @@ def take_in(
     currency: str | None,
     stored: Callable[[sa.Connection], dict[str, object]],
     vet: Callable[[Request, Stored], None] | None = None,
+    shelf: Shelf | None = None,
 ) -> Pinned:
     """Admit new files, unless broken rules leave `currency` or the feeds' options unknown.
 
@@ -71,12 +72,14 @@ def take_in(
     with Worker((shared.project or ProjectSettings()).read_timeout_seconds) as worker:
         intake = None
         if shared.feeds and currency is not None:
-            intake = Intake(run, domain, feeds, shared.feeds, currency, worker, vet)
+            intake = Intake(run, domain, feeds, shared.feeds, currency, worker, vet, shelf)
             intake.admit()
         with operations.reading(project) as db:
             files.refuse_vanished(db)
             left = intake.left if intake else inbox.new_drops(project, db, domain)
-            fingerprint = fingerprints.State(files.contents, left, models).fingerprint(db, domain, run.as_of)
+            fingerprint = fingerprints.State(files.contents, left, models).fingerprint(
+                db, domain, run.as_of, run.started_at
+            )
             known = arrivals.history(db, domain)
             values = stored(db) if intake else {}
         loaded = intake.loaded(known) if intake else []

@@ -19,7 +19,7 @@ from cashops.storage.tables import Table
 
 SQL_VALUE = re.compile(r"\$([a-z]\w*)")
 SQL_FRAME = re.compile(r"\bpinned_(\w+)")
-CONNECTION = "con"
+CONNECTION, PATCH = "con", "patch"
 WORDING_MACROS = Path(__file__).with_name("macros.sql").read_text(encoding="utf-8")
 
 
@@ -47,6 +47,8 @@ class Work:
     table: Table
     sql: str = ""
     function: Callable[..., Any] | None = None
+    # Tables or values that it depends on without naming them.
+    after: tuple[str, ...] = ()
 
     @cached_property
     def arguments(self) -> list[str]:
@@ -57,14 +59,22 @@ class Work:
         sql = without_comments(self.sql)
         tables = re.findall(rf"(?:from|join)\s+{self.table.domain}\.(\w+)", sql)
         values = [] if self.function else [*SQL_FRAME.findall(sql), *SQL_VALUE.findall(sql)]
-        return sorted({*tables, *values, *self.arguments} - {CONNECTION})
+        return sorted({*tables, *values, *self.arguments, *self.after} - {CONNECTION, PATCH})
 
 
 @dataclass(frozen=True, kw_only=True)
 class Step(Work):
-    """Makes `table`. A function returns a frame or a DuckDB relation."""
+    """Makes `table`. A function returns a frame or a DuckDB relation, or takes `patch` (see `layers`)."""
 
     function: Callable[..., pl.DataFrame | Any] | None = None
+    # Inputs whose changes a patching function follows for itself.
+    follows: tuple[str, ...] = ()
+    # It changes something outside the warehouse, so all that comes before must be current and have passed.
+    acts: bool = False
+
+    @property
+    def is_patched(self) -> bool:
+        return PATCH in self.arguments
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,11 +82,26 @@ class Check(Work):
     """Runs once `table` is made, and gives one sentence for each problem: rows of `problem`, or a list.
 
     A blocking check stops the run. Its SQL may add a column `blocks`, false where a problem is only a warning.
+    For a patched table, the view `unchecked` has the rows changed since its checks last passed, and once a day all.
     """
 
     name: str
     doc: str
     blocking: bool
+
+
+def unedited(table: Table, name: str, doc: str) -> Check:
+    """That nothing but its own step has written to a patched table: by its size on every run, its contents daily."""
+    sql = f"""
+        select '{table.qualified} was edited outside a run. Delete data/warehouse, and the next run restores it.'
+            as problem
+        from meta.layers
+        where name = '{table.name}' and (
+            (layer ->> 'rows')::bigint != (select count(*) from {table.qualified})
+            or (layer ->> 'checksum')::hugeint
+                != (select sum(hash(r)) from {table.qualified} as r where getvariable('checks_every_row'))
+        )"""
+    return Check(table=table, name=name, doc=doc, blocking=True, sql=sql)
 
 
 @dataclass(frozen=True)

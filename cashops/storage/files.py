@@ -31,19 +31,24 @@ def write_text(path: Path, text: str) -> None:
         draft.write_text(text, encoding="utf-8")
 
 
-def visible_files(folder: Path, below: bool = True) -> list[Path]:
+def visible_entries(folder: Path | str, below: bool = True) -> Iterator[os.DirEntry[str]]:
     """The files in a folder and by default below it, but for hidden ones, lock files and unfinished downloads."""
-    found = []
-    for parent, folders, names in os.walk(folder, followlinks=True):
-        folders[:] = [name for name in folders if below and not name.startswith(".")]
-        found += [
-            Path(parent, name)
-            for name in names
-            if not name.startswith((".", "~$"))
-            and not name.lower().endswith(_UNFINISHED_SUFFIXES)
-            and name.lower() not in _SYSTEM_FILES
-        ]
-    return sorted(found)
+    try:
+        entries = list(os.scandir(folder))
+    except OSError:
+        return
+    for entry in entries:
+        if entry.name.startswith("."):
+            continue
+        name = entry.name.lower()
+        if entry.is_dir():
+            yield from visible_entries(entry.path) if below else ()
+        elif not (name.startswith("~$") or name.endswith(_UNFINISHED_SUFFIXES) or name in _SYSTEM_FILES):
+            yield entry
+
+
+def visible_files(folder: Path, below: bool = True) -> list[Path]:
+    return sorted(map(Path, visible_entries(folder, below)))
 
 
 def file_hash(path: Path) -> str:

@@ -40,6 +40,15 @@ class Project:
         return self.data / "bronze"
 
     @property
+    def outbox(self) -> Path:
+        return self.data / "outbox"
+
+    @property
+    def scratch_marker(self) -> Path:
+        """Exists in a copy that is only being checked, from which nothing may be sent."""
+        return self.data / "scratch"
+
+    @property
     def operations(self) -> Path:
         return self.data / "operations.db"
 

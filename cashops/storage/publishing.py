@@ -5,17 +5,48 @@ import os
 from collections.abc import Collection
 from datetime import datetime, timedelta
 
-from cashops.storage import versions
+from cashops.storage import layers, versions
 from cashops.storage.builder import Builder
 from cashops.storage.files import replacing, write_text
 from cashops.storage.project import Project
 from cashops.storage.runs import Run
+from cashops.storage.tables import Table
 from cashops.storage.versions import PublishedTable, Version
 
 log = logging.getLogger(__name__)
 
 VERSIONS_KEPT = 10
 AGE_KEPT = timedelta(hours=1)
+# A patched table that is larger is published as a base and one cumulative delta, which are merged daily.
+MOST_ROWS_WITHOUT_A_DELTA = 20_000
+
+
+def _published(builder: Builder, run: Run, table: Table, reuse: bool) -> PublishedTable:
+    warehouse = builder.warehouse
+    built, layer = warehouse.built[table.name], warehouse.layers.get(table.name)
+
+    def written(file: str, sql: str) -> str:
+        path = versions.table_path(run.project, table.domain, file)
+        if not (reuse and path.exists()):
+            log.debug("Publishing %s", table.qualified)
+            with replacing(path) as draft:
+                warehouse.con.sql(sql).write_parquet(os.fspath(draft))
+        return file
+
+    whole = f"from {table.qualified}"
+    if not layer:
+        return PublishedTable(file=written(f"{table.name}-{built.stamp}.parquet", whole), rows=built.rows)
+    stem, day = f"{table.name}-{layer.epoch}", run.as_of.isoformat()
+    base = f"{stem}-{layer.floor}.parquet"
+    is_large = built.rows > MOST_ROWS_WITHOUT_A_DELTA
+    has_base = layer.floor_day == day and versions.table_path(run.project, table.domain, base).exists()
+    if reuse and is_large and has_base and layer.revision > layer.floor:
+        delta = written(f"{stem}-{layer.floor}-{layer.revision}.parquet", layers.latest_entries(table, layer.floor))
+        return PublishedTable(file=base, rows=built.rows, delta=delta, key=table.key)
+    file = written(f"{stem}-{layer.revision}.parquet", whole)
+    if layer.floor_day != day or (is_large and layer.revision > layer.floor):
+        warehouse.compact(table, day)
+    return PublishedTable(file=file, rows=built.rows)
 
 
 def publish(
@@ -24,16 +55,11 @@ def publish(
     """Publish under a number above `after`, unless the current version already says exactly the same."""
     project, domain = run.project, builder.chain.domain
     verdicts = builder.passed_verdicts()
-    tables = {}
-    for name, step in builder.chain.steps.items():
-        if step.table.published:
-            built = builder.warehouse.built[name]
-            tables[name] = PublishedTable(file=f"{name}-{built.stamp}.parquet", rows=built.rows)
-            path = versions.table_path(project, domain, tables[name].file)
-            if not (reuse and path.exists()):
-                log.debug("Publishing %s", step.table.qualified)
-                with replacing(path) as draft:
-                    builder.warehouse.con.table(step.table.qualified).write_parquet(os.fspath(draft))
+    tables = {
+        name: _published(builder, run, step.table, reuse)
+        for name, step in builder.chain.steps.items()
+        if step.table.published
+    }
     before = versions.current(project, domain)
     if before and (before.tables, before.fingerprint) == (tables, fingerprint):
         return before
@@ -59,7 +85,7 @@ def prune(project: Project, domain: str, now: datetime, pinned: Collection[int])
     in_use = set()
     for age, version in enumerate(reversed(everything)):
         if age < VERSIONS_KEPT or now - version.published_at < AGE_KEPT or version.number in pinned:
-            in_use |= {table.file for table in version.tables.values()}
+            in_use |= {file for table in version.tables.values() for file in table.files}
         else:
             versions.manifest_path(project, domain, version.number).unlink()
     for path in versions.table_path(project, domain, "").iterdir():

@@ -79,6 +79,8 @@ arrivals = sa.Table(
     sa.Column("run_id", sa.Text, nullable=False),
     sa.Column("retracted_at", Moment),
     sa.Column("superseded_by", sa.Integer),
+    sa.Index("arrivals_by_content", "sha256"),
+    sa.Index("arrivals_by_path", "path"),
 )
 
 # Each inbox file's size and times when it was last dealt with, so that an idle sensor opens none.
@@ -116,6 +118,14 @@ attempts = sa.Table(
     sa.Column("version", sa.Integer),
     sa.Column("made_history", sa.Boolean, nullable=False),
     sa.Index("attempts_by_job", "job", "id"),
+)
+
+# Times at which a domain wants to be run, such as for a retry. Each changes its fingerprint as it passes.
+wakeups = sa.Table(
+    "wakeups",
+    metadata,
+    sa.Column("domain", sa.Text, primary_key=True),
+    sa.Column("at", Moment, primary_key=True),
 )
 
 forecasts = sa.Table(

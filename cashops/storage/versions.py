@@ -13,11 +13,20 @@ from cashops.storage.problems import Refused
 from cashops.storage.project import Project
 
 FORMAT = 1
+_QUOTE = "'"
 
 
 class PublishedTable(BaseModel):
     file: str
     rows: int
+    # A large table is `file` with the rows of `delta` in place of those that share their `key`. A row of the delta
+    # whose `is_gone` is true only removes.
+    delta: str | None = None
+    key: tuple[str, ...] = ()
+
+    @property
+    def files(self) -> list[str]:
+        return [self.file, *([self.delta] if self.delta else [])]
 
 
 class Version(BaseModel):
@@ -71,12 +80,20 @@ def connect(project: Project, schemas: Iterable[tuple[str, Version]], only: Coll
     for schema, version in schemas:
         con.execute(f"create schema {schema}")
         for name in only or version.tables:
-            path = os.fspath(table_path(project, version.domain, version.tables[name].file))
-            if not Path(path).exists():
-                raise Refused(f"{path} is missing. `cashops run {version.domain}` will publish it again.")
-            paths.append(path)
-            literal = path.replace("'", "''")
-            con.execute(f"create view {schema}.{name} as from read_parquet('{literal}', hive_partitioning = false)")
+            table = version.tables[name]
+            own = [os.fspath(table_path(project, version.domain, file)) for file in table.files]
+            if missing := [path for path in own if not Path(path).exists()]:
+                raise Refused(f"{missing[0]} is missing. `cashops run {version.domain}` will publish it again.")
+            paths += own
+            base, *deltas = (
+                f"read_parquet('{path.replace(_QUOTE, _QUOTE * 2)}', hive_partitioning = false)" for path in own
+            )
+            patched = "".join(
+                f" anti join {delta} using ({', '.join(table.key)})"
+                f" union all select * exclude (is_gone) from {delta} where not is_gone"
+                for delta in deltas
+            )
+            con.execute(f"create view {schema}.{name} as from {base}{patched}")
     con.execute("set allowed_paths = ?", [paths])
     con.execute("set enable_external_access = false")
     con.execute("set lock_configuration = true")

@@ -1,17 +1,19 @@
 """A domain's DuckDB file: its tables, what each was built from, and how its checks came out."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
-from typing import Any, cast
+from typing import Any
 
 import polars as pl
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from cashops.storage import settings
-from cashops.storage.chain import SQL_FRAME, SQL_VALUE, without_comments
+from cashops.storage.layers import Layer, Patch
 from cashops.storage.project import Project
+from cashops.storage.statements import query as query
+from cashops.storage.statements import run_sql as run_sql
 from cashops.storage.tables import Table
 
 
@@ -51,23 +53,6 @@ class Verdict:
         return self.problems + ([f"…and {more:,} more like that."] if more else [])
 
 
-def _prepared(con: DuckDBPyConnection, sql: str, values: Mapping[str, object]) -> tuple[str, dict[str, object]]:
-    """Puts the `pinned_` frames that the SQL names in reach, and picks out the `$values` to bind."""
-    sql = without_comments(sql)
-    for name in set(SQL_FRAME.findall(sql)):
-        con.register(f"pinned_{name}", values[name])
-    return sql, {name: values[name] for name in SQL_VALUE.findall(sql)}
-
-
-def run_sql(con: DuckDBPyConnection, sql: str, values: Mapping[str, object]) -> DuckDBPyConnection:
-    return con.execute(*_prepared(con, sql, values))
-
-
-def query(con: DuckDBPyConnection, sql: str, values: Mapping[str, object]) -> pl.DataFrame:
-    text, bound = _prepared(con, sql, values)
-    return cast(pl.DataFrame, con.sql(text, params=bound).pl())
-
-
 class Warehouse:
     """DuckDB names a database after its file, so `cash.rules` means the same here as in a published version."""
 
@@ -76,6 +61,9 @@ class Warehouse:
         con.execute("create schema if not exists meta")
         con.execute("create table if not exists meta.built (name varchar, stamp varchar, row_count bigint)")
         con.execute("create table if not exists meta.verdicts (table_name varchar, name varchar, verdict json)")
+        con.execute("create table if not exists meta.layers (name varchar, layer varchar)")
+        con.execute("create schema if not exists journal")
+        self.layers = {name: Layer(**json.loads(layer)) for name, layer in con.execute("from meta.layers").fetchall()}
         self.built = {name: Built(stamp, rows) for name, stamp, rows in con.execute("from meta.built").fetchall()}
         self.verdicts = {
             (table, name): Verdict(**json.loads(verdict))
@@ -102,15 +90,45 @@ class Warehouse:
         with self._transaction():
             self.con.execute(table.ddl)
             [(count,)] = run_sql(self.con, f"insert into {table.qualified} by name\n{select}", values).fetchall()
-            self.con.execute("delete from meta.built where name = ?", [table.name])
-            self.con.execute("delete from meta.verdicts where table_name = ?", [table.name])
-            self.con.execute("insert into meta.built values (?, ?, ?)", [table.name, stamp, count])
+            self._store_stamp(table, stamp, count)
+        return self._remember(table, stamp, count)
+
+    def patch(self, table: Table, begin: Callable[[], Patch], work: Callable[[Patch], object], stamp: str) -> Built:
+        """Like `write`, for a table that is changed in place."""
+        with self._transaction():
+            patch = begin()
+            work(patch)
+            self._store_layer(table, patch.layer)
+            self._store_stamp(table, stamp, patch.layer.rows)
+        self.layers[table.name] = patch.layer
+        return self._remember(table, stamp, patch.layer.rows)
+
+    def compact(self, table: Table, day: str) -> None:
+        """Empty a patched table's journal, which none of its readers may still need."""
+        layer = self.layers[table.name]
+        layer.floor, layer.floor_day = layer.revision, day
+        with self._transaction():
+            self.con.execute(f"delete from journal.{table.name}")
+            self._store_layer(table, layer)
+
+    def _store_layer(self, table: Table, layer: Layer) -> None:
+        self.con.execute("delete from meta.layers where name = ?", [table.name])
+        self.con.execute("insert into meta.layers values (?, ?)", [table.name, json.dumps(vars(layer))])
+
+    def _store_stamp(self, table: Table, stamp: str, rows: int) -> None:
+        self.con.execute("delete from meta.built where name = ?", [table.name])
+        self.con.execute("delete from meta.verdicts where table_name = ?", [table.name])
+        self.con.execute("insert into meta.built values (?, ?, ?)", [table.name, stamp, rows])
+
+    def _remember(self, table: Table, stamp: str, rows: int) -> Built:
         self.verdicts = {key: verdict for key, verdict in self.verdicts.items() if verdict.table != table.name}
-        self.built[table.name] = Built(stamp, count)
+        self.built[table.name] = Built(stamp, rows)
         return self.built[table.name]
 
-    def record(self, verdicts: list[Verdict]) -> None:
+    def record(self, table: Table, verdicts: list[Verdict]) -> None:
         with self._transaction():
+            if table.name in self.layers:
+                self._store_layer(table, self.layers[table.name])
             for verdict in verdicts:
                 key = [verdict.table, verdict.check]
                 self.con.execute("delete from meta.verdicts where table_name = ? and name = ?", key)

@@ -37,6 +37,14 @@ def upgrade() -> None:
         sa.Column("superseded_by", sa.Integer(), nullable=True),
         sa.PrimaryKeyConstraint("id"),
     )
+    op.create_index("arrivals_by_content", "arrivals", ["sha256"])
+    op.create_index("arrivals_by_path", "arrivals", ["path"])
+    op.create_table(
+        "wakeups",
+        sa.Column("domain", sa.Text(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("domain", "at"),
+    )
     op.create_table(
         "attempts",
         sa.Column("id", sa.Integer(), nullable=False),

@@ -1,0 +1,26 @@
+"""Runs SQL that names pinned frames (`pinned_name`) and values (`$name`)."""
+
+from collections.abc import Mapping
+from typing import cast
+
+import polars as pl
+from duckdb import DuckDBPyConnection
+
+from cashops.storage.chain import SQL_FRAME, SQL_VALUE, without_comments
+
+
+def _prepared(con: DuckDBPyConnection, sql: str, values: Mapping[str, object]) -> tuple[str, dict[str, object]]:
+    """Puts the `pinned_` frames that the SQL names in reach, and picks out the `$values` to bind."""
+    sql = without_comments(sql)
+    for name in set(SQL_FRAME.findall(sql)):
+        con.register(f"pinned_{name}", values[name])
+    return sql, {name: values[name] for name in SQL_VALUE.findall(sql)}
+
+
+def run_sql(con: DuckDBPyConnection, sql: str, values: Mapping[str, object]) -> DuckDBPyConnection:
+    return con.execute(*_prepared(con, sql, values))
+
+
+def query(con: DuckDBPyConnection, sql: str, values: Mapping[str, object]) -> pl.DataFrame:
+    text, bound = _prepared(con, sql, values)
+    return cast(pl.DataFrame, con.sql(text, params=bound).pl())
