@@ -57,6 +57,7 @@ def _require_current(project: Project, version: Version) -> None:
     with operations.reading(project) as db:
         now = fingerprints.State.now(project, db, DOMAIN).fingerprint(db, DOMAIN, version.as_of)
         later = sa.select(audit.c.id).where(
+            audit.c.domain == DOMAIN,
             audit.c.id > int(version.fingerprint["decisions"]),
             audit.c.action.in_([retraction.RETRACT.name, retraction.REINSTATE.name]),
         )

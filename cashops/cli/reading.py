@@ -35,8 +35,9 @@ def query(
             published.warn_if_stale(project, chosen[name])
     with stored_versions.connect(project, chosen.items()) as con:
         try:
-            found = con.extract_statements(sql)
-            if [each.type for each in found] not in ([duckdb.StatementType.SELECT], [duckdb.StatementType.EXPLAIN]):
+            # EXPLAIN ANALYZE runs its statement, so it is that statement which must only read.
+            found = con.extract_statements(re.sub(r"(?i)^\s*explain\s+(analyze\s)?", "", sql))
+            if [each.type for each in found] != [duckdb.StatementType.SELECT]:
                 raise Refused("Give one query that only reads. What is published cannot be changed.")
             rows.show_result(con.execute(sql), form)
         except duckdb.Error as error:

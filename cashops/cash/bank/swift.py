@@ -13,6 +13,8 @@ from cashops.storage.problems import Problem, Refused
 
 # It logs each fault before raising it, and the refusal says the same once.
 logging.getLogger("mt940").setLevel(logging.CRITICAL)
+# The library takes the digits before a stray character, such as a decimal point, for the whole amount.
+_DAMAGED_AMOUNT = re.compile(r"(?m)^:61:\d{6}(\d{4})?R?[CD][A-Z]?\d+[^\d,NSF\s]")
 
 
 def _day(day: date) -> date:
@@ -47,7 +49,7 @@ def _statement(text: str, first_row: int) -> Statement:
     rows = [first_row + number for number, line in enumerate(text.split("\n")) if line.startswith(":61:")]
     if not closing:
         raise Refused(Problem(f"{CUT_SHORT} An interim report (MT942) is not read.", row=first_row))
-    if len(rows) != len(found) or not data.get("account_identification"):
+    if len(rows) != len(found) or _DAMAGED_AMOUNT.search(text) or not data.get("account_identification"):
         raise Refused(
             Problem("This statement lacks its account or has a damaged entry. Download it again.", row=first_row)
         )

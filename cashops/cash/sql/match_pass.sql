@@ -1,16 +1,24 @@
 insert into matched
-with paired as (
-    select unnest([book_no, bank_no]) as unit_no, least(book_no, bank_no) as match_no
-    from pairs
-    join units as book on book.unit_no = book_no
-    join units as bank on bank.unit_no = bank_no
-    where (book.account, book.amount) = (bank.account, bank.amount)
+with sides as (
+    select unnest([book_no, bank_no]) as unit_no, least(book_no, bank_no) as match_no from pairs
+),
+
+-- The sides are compared in a group. Given a join of units with units, the planner may pair all those of one amount.
+paired as (
+    select match_no
+    from sides
+    join units using (unit_no)
+    group by match_no
+    having min(account) = max(account) and min(amount) = max(amount)
         -- Two different check numbers are two different checks, whatever their amounts.
-        and not coalesce(book.reference != bank.reference and book.digits = bank.digits, false)
+        and not coalesce(min(reference) != max(reference) and count(digits) = 2 and min(digits) = max(digits), false)
 ),
 
 found as (
-    select coalesce(item_no, unit_no) as item_no, match_no from paired left join batched using (unit_no)
+    select coalesce(item_no, unit_no) as item_no, match_no
+    from sides
+    semi join paired using (match_no)
+    left join batched using (unit_no)
 )
 
 select item_no, match_no, $method

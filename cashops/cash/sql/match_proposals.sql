@@ -1,7 +1,13 @@
 -- What could match in more than one way is paired with the nearest day's lines, in order, for a person to confirm.
+-- Rows of a refused pair go last, so that the others get their turn.
 insert into proposed
 with bank as (
-    select *, row_number() over (partition by account, amount, item_date order by reference, item_no) as turn
+    select
+        *,
+        row_number() over (
+            partition by account, amount, item_date
+            order by item_no in (select item_no from kept_apart), reference, item_no
+        ) as turn
     from open_items
     where not is_book
 ),
@@ -28,7 +34,8 @@ book as (
     select
         *,
         row_number() over (
-            partition by account, amount, chosen_date order by abs(item_date - chosen_date), reference, item_no
+            partition by account, amount, chosen_date
+            order by item_no in (select item_no from kept_apart), abs(item_date - chosen_date), reference, item_no
         ) as turn
     from nearest
     where chosen_date is not null
