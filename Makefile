@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test lint bench
+.PHONY: install demo test lint snapshots bench
 
 install: .venv/installed
 
@@ -22,6 +22,10 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Writes docs/reference and the tests' snapshots again, after a change that is meant to alter them.
+snapshots: install
+	CASHOPS_UPDATE_SNAPSHOTS=1 $(BIN)/python -m pytest --quiet -k test_snapshot
 
 # make bench ONLY="chain up" runs just those.
 bench: install

@@ -90,13 +90,13 @@ class Books:
         self._builder, self.as_of = None, date.fromisoformat(day)
         return self
 
-    def _run(self):
+    def run(self):
         return Run(self.project, uuid.uuid4().hex, self.as_of, TODAY, datetime.now(UTC))
 
     def _made(self, name):
         """Build one table and what it needs, in memory. It is several times quicker than a whole run."""
         if not self._builder:
-            pinned = pinning.pin(self._run())
+            pinned = pinning.pin(self.run())
             if pinned.problems:
                 raise Refused(*pinned.problems)
             con = duckdb.connect()
@@ -131,14 +131,14 @@ class Books:
 
     def refusal(self):
         """What stops a run before anything is built."""
-        return "\n".join(map(str, pinning.pin(self._run()).problems))
+        return "\n".join(map(str, pinning.pin(self.run()).problems))
 
     def attempt(self, selection=None):
         self._builder = None
         path = self.project.warehouse("cash")
         path.parent.mkdir(parents=True, exist_ok=True)
         with duckdb.connect(path) as con:
-            return running.execute(CASH, self._run(), con, selection or running.Selection.whole(CHAIN))
+            return running.execute(CASH, self.run(), con, selection or running.Selection.whole(CHAIN))
 
     def publish(self, day=None):
         report = (self.on(day) if day else self).attempt()

@@ -1,0 +1,44 @@
+"""The rule-edit loop with real processes: `init`, `up`, a drop, an edit, a bad edit, and Ctrl-C."""
+
+import signal
+import subprocess
+import urllib.request
+
+import psutil
+
+from cashops.storage import operations, runs
+from cashops_tests.benchmarks.measuring import CASHOPS, free_port, wait_for
+from cashops_tests.support import Books
+
+PATIENCE = 240
+
+
+def test_sensors_publish_a_drop_and_an_edit_and_ctrl_c_stops_everything(tmp_path):
+    subprocess.run([CASHOPS, "init", tmp_path], check=True, capture_output=True)
+    books, port = Books(tmp_path), free_port()
+
+    def shows(parameter):
+        return books.version and books.published("select parameter from cash.cashflow_monthly") == [(parameter,)]
+
+    def is_refused():
+        with operations.reading(books.project) as db:
+            return runs.latest(db, "cash").outcome == runs.Outcome.REFUSED
+
+    server = psutil.Popen([CASHOPS, "-C", tmp_path, "up", "--dagster-port", str(port)], stdout=subprocess.DEVNULL)
+    try:
+        books.drop("post_date,amount,gl_account", "2024-01-31,500,4000")
+        wait_for(lambda: shows("Uncategorized"), PATIENCE)
+        books.map(Sales="4000 operating")
+        wait_for(lambda: shows("Sales"), PATIENCE)
+        books.rules("r1,GL_EXACT,4000,,,,Sails")
+        wait_for(is_refused, PATIENCE)
+        assert shows("Sales")
+        with urllib.request.urlopen(f"http://127.0.0.1:{port}/server_info") as answer:
+            assert b"dagster_version" in answer.read()
+        children = server.children(recursive=True)
+    finally:
+        server.send_signal(signal.SIGINT)
+        status = server.wait(PATIENCE)
+    assert status == 0
+    _, left = psutil.wait_procs(children, timeout=60)
+    assert [child.cmdline() for child in left if child.status() != psutil.STATUS_ZOMBIE] == []
