@@ -69,6 +69,7 @@ class Generator:
                 (day, self._around(-310_000), "OPERATING", f"15{month.month:02}", "Equipment", "Rowan Imaging"),
                 (day, self._around(-21_000), "OPERATING", chart.CARDS.accounts[0], "Refund batch", None),
                 (day, -9_500_00, "OPERATING", "6499", "Clinic rent", "Sycamore Properties"),
+                (day, self._around(-38_000), "OPERATING", chart.PAYABLES[2].accounts[0], "Corporate card", None),
                 (day, -3500, "OPERATING", None, "Wire fee", None),
                 (day, self._around(45_000), "FOUNDATION", "4800", "Donations", None),
                 (day, self._around(-14_000), "OPERATING", chart.UNMAPPED[month.month % 2], "Software", "Teal Systems"),
@@ -132,8 +133,10 @@ class Generator:
         )
 
     def legs(self, transactions: pl.DataFrame) -> pl.DataFrame:
-        """Checks have two legs, and some are posted to a shared account. Fees and interest have no transaction."""
-        checks = transactions.filter(pl.col("reference").is_not_null())
+        """Checks, equipment and the corporate card have two legs. Fees and interest have no transaction."""
+        checks = transactions.filter(
+            pl.col("reference").is_not_null() | pl.col("description").is_in(["Equipment", "Corporate card"])
+        )
         others = pl.Series([account for line in chart.PAYABLES for account in line.accounts])
         second = (pl.col("cents") * pl.lit(self.random.uniform(0.05, 0.45, checks.height))).cast(pl.Int64)
         checks = checks.select(
@@ -159,6 +162,7 @@ class Generator:
 
     def on_shared_account(self, transactions: pl.DataFrame) -> pl.DataFrame:
         shared = pl.col("reference").is_not_null() & pl.lit(self.random.random(transactions.height) < SHARED_SHARE)
+        shared |= pl.col("description") == "Corporate card"
         return transactions.with_columns(gl_account=pl.when(shared).then(pl.lit(chart.SHARED)).otherwise("gl_account"))
 
 

@@ -44,7 +44,7 @@ STATEMENTS = pl.Schema(
 
 
 def recognise(content: bytes) -> str | None:
-    start = decode(content[:20_000])
+    start = content[:20_000].replace(b"\0", b"").decode("ascii", "ignore")  # every sign is ASCII, in any encoding
     return next((name for name, (sign, _) in _FORMATS.items() if re.search(sign, start)), None)
 
 

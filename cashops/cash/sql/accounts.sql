@@ -9,7 +9,10 @@ known as (
     select
         cash_code, name, coalesce(listed.currency, only_currency, $currency) as currency, bank_account,
         -- With only one account, the total is that account's.
-        if(count(*) over () = 1 and coalesce(listed.currency, only_currency, $currency) = $currency, $opening_total::decimal(38, 4), null) as total,
+        case
+            when count(*) over () = 1 and coalesce(listed.currency, only_currency, $currency) = $currency
+            then $opening_total::decimal(38, 4)
+        end as total,
         coalesce(opening.amount, total) as amount
     from in_ledger
     full join cash.listed_accounts as listed using (cash_code)
