@@ -313,3 +313,9 @@ def test_an_export_keeps_times_in_utc_and_rows_that_start_with_a_hash(written, m
     reading = read_table(content, "a.csv", EXPORT, FeedOptions(), "USD")
     assert loaded(reading, "name", "updated_at") == [("#1 Plumbing", datetime.fromisoformat(meant))]
     assert reading.unknown_columns == ["extra"]
+
+
+def test_one_column_may_give_two_fields():
+    options = FeedOptions(columns={"description": ("Supplier",), "counterparty": ("Supplier",)})
+    reading = read_table(b"post_date,amount,Supplier\n2024-01-31,1,Acme\n", "a.csv", TRANSACTION_LAYOUT, options, "USD")
+    assert loaded(reading, "description", "counterparty") == [("Acme", "Acme")]
