@@ -11,6 +11,7 @@ import typer
 
 from cashops.cli import deciding, inspecting, reading, running, setup, status, terminal, up
 from cashops.cli.cash import explaining, reconciling, statement
+from cashops.cli.connectors import commands as connectors
 from cashops.cli.options import Invocation
 from cashops.storage.problems import Refused
 
@@ -20,7 +21,7 @@ app = typer.Typer(
 
 _PANELS: dict[str, tuple[Callable[..., None], ...]] = {
     "Set up": (setup.init, setup.demo, inspecting.inspect),
-    "Run": (running.run, up.up, running.check),
+    "Run": (running.run, connectors.extract, up.up, running.check),
     "Read": (status.status, statement.statement, explaining.explain, explaining.diff, reading.query),
     "Reconcile and close": (
         *(reconciling.reconcile, reconciling.match, reconciling.unmatch),
@@ -32,6 +33,7 @@ _PANELS: dict[str, tuple[Callable[..., None], ...]] = {
 for _panel, _commands in _PANELS.items():
     for _command in _commands:
         app.command(rich_help_panel=_panel)(_command)
+app.add_typer(connectors.app, name="connectors", rich_help_panel="Run")
 
 
 def _show_version(wanted: bool) -> None:

@@ -13,6 +13,7 @@ from cashops.cli.options import Format, FormatOption, VersionOption, project_of
 from cashops.storage import operations, records
 from cashops.storage import versions as stored_versions
 from cashops.storage.problems import Refused
+from cashops.storage.project import CONNECTORS
 
 
 def query(
@@ -24,7 +25,7 @@ def query(
 ) -> None:
     """Run read-only SQL over what is published."""
     project = project_of(context)
-    chosen = {name: current for name in FRONTS if (current := stored_versions.current(project, name))}
+    chosen = {name: current for name in (*FRONTS, CONNECTORS) if (current := stored_versions.current(project, name))}
     if version is not None:
         chosen[domain] = stored_versions.load(project, domain, version)
     named = [name for name in FRONTS if re.search(rf"\b{name}\b", sql, re.IGNORECASE)]

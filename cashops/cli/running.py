@@ -73,10 +73,14 @@ def run(
     domain: Annotated[DomainName | None, typer.Argument(help="By default, every domain that has inputs.")] = None,
     as_of: AsOf = None,
     train: Annotated[bool, typer.Option(help="Without training, the last trained forecast stands in.")] = True,
+    extract: Annotated[bool, typer.Option(help="First run the connectors that are due.")] = True,
 ) -> None:
     """Run the graph to the end, training included, and publish. Safe beside `up`."""
+    from cashops.cli.connectors import extracting
+
     project = project_of(context)
     asked = [domain] if domain else list(DomainName)
+    fetched = extracting.before_run(project, asked) if extract else True
     fed = [name for name in asked if _has_inputs(project, name)]
     for name in () if fed else asked:
         advice = f" {FRONTS[name].first_step}." if name in FRONTS else ""
@@ -85,7 +89,7 @@ def run(
     done = [run_domain(project, FRONTS[name], as_of or today(project), train) for name in fed if name in FRONTS]
     if unbuilt := [name for name in fed if name not in FRONTS]:
         raise Refused(f"This version of cashops has no {unbuilt[0]} domain, so its inbox was not read.")
-    if not all(done):
+    if not all(done) or not fetched:
         raise typer.Exit(1)
 
 
@@ -112,7 +116,10 @@ def check(
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
 ) -> None:
     """Build a scratch copy with the rules on disk, and run every asset check. Publishes nothing."""
+    from cashops.cli.connectors import showing
+
     project = project_of(context)
+    connectors = showing.checked(project)
     checked = []
     with tempfile.TemporaryDirectory(prefix="cashops-check-") as folder:
         scratch = _scratch_copy(project, Path(folder))
@@ -125,8 +132,8 @@ def check(
         # A check trains nothing, so it cannot hold that against the rules.
         version.warnings.pop("forecast_is_trained", None)
         published.warn(version, most_each=None)
-    warned = sum(len(version.warnings) for version in checked)
-    passed = sum(version.checks_run for version in checked) - warned
+    warned = sum(len(version.warnings) for version in checked) + sum(not held for held in connectors)
+    passed = sum(version.checks_run for version in checked) + len(connectors) - warned
     terminal.result(f"{counted(passed, 'check')} passed, {warned} warned, and none failed.")
     if strict and warned:
         raise typer.Exit(1)

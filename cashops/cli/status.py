@@ -15,11 +15,14 @@ from cashops.storage.project import Project
 
 def status(context: typer.Context) -> None:
     """Show what is published, how fresh it is, and what needs attention."""
+    from cashops.cli.connectors import showing
+
     project = project_of(context)
     for number, front in enumerate(FRONTS.values()):
         if number:
             terminal.result()
         _domain(project, front)
+    showing.status(project)
     with operations.reading(project) as db:
         waiting = [f"Request {row.id} awaits approval: {row.action} {row.subject}." for row in approvals.pending(db)]
     terminal.labelled("Attention", "yellow", waiting, stderr=False)

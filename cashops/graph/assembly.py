@@ -4,7 +4,7 @@ from pathlib import Path
 
 import dagster as dg
 
-from cashops.graph import cash, chains, specs
+from cashops.graph import cash, chains, connectors, specs
 from cashops.graph.resources import ProjectResource
 from cashops.storage.project import Project
 
@@ -19,4 +19,4 @@ def definitions_for(root: Path) -> dg.Definitions:
         resources={"project": ProjectResource(root=str(project.root))},
         executor=dg.in_process_executor,
     )
-    return dg.Definitions.merge(shared, *(domain.definitions(project) for domain in _DOMAINS))
+    return dg.Definitions.merge(shared, *(domain.definitions(project) for domain in (*_DOMAINS, connectors)))

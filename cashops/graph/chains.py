@@ -1,7 +1,7 @@
 """A domain's chain as Dagster assets, with the job that runs them and the sensor that starts it."""
 
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from datetime import UTC, datetime
 
 import dagster as dg
@@ -23,8 +23,17 @@ MODELS = "trained_models"
 Result = dg.MaterializeResult[None] | dg.AssetCheckResult
 
 
-def definitions(domain: Domain, project: Project, description: str) -> dg.Definitions:
-    """The job is named after the domain. Assembly adds the chain's sources, since domains share some."""
+def definitions(
+    domain: Domain,
+    project: Project,
+    description: str,
+    work: Callable[[Project], sensors.Work | None] | None = None,
+    when: str = "after a rule edit, a drop, a decision, a finished training, an upgrade, or midnight",
+) -> dg.Definitions:
+    """The job is named after the domain. Assembly adds the chain's sources, since domains share some.
+
+    `work` is for a chain that is not fed from an inbox, and `when` puts it in words.
+    """
     assets = _assets(domain)
     job = dg.define_asset_job(
         domain.name, dg.AssetSelection.assets(assets), description=description, run_tags={REUSE_TAG: "true"}
@@ -32,8 +41,8 @@ def definitions(domain: Domain, project: Project, description: str) -> dg.Defini
     sensor = sensors.watching(
         f"{domain.name}_changes",
         job,
-        lambda folder: _work(domain.chain, folder),
-        f"Runs {domain.name} after a rule edit, a drop, a decision, a finished training, an upgrade, or midnight.",
+        work or (lambda folder: _work(domain.chain, folder)),
+        f"Runs {domain.name} {when}.",
     )
     warehouse = WarehouseResource(database=str(project.warehouse(domain.name)))
     return dg.Definitions([assets], jobs=[job], sensors=[sensor], resources={_warehouse_key(domain): warehouse})

@@ -1,5 +1,6 @@
 """Runs a job in this process, and records it where the Dagster UI will show it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -28,14 +29,20 @@ def open_instance(project: Project) -> dg.DagsterInstance:
         return dg.DagsterInstance.from_config(str(project.dagster_home))
 
 
-def launch(project: Project, job: str, as_of: date) -> Finished:
+def launch(
+    project: Project, job: str, as_of: date, partition: str | None = None, tags: Mapping[str, str] | None = None
+) -> Finished:
+    """A job's partitions are dynamic, and named after it."""
     with open_instance(project) as instance:
+        if partition:
+            instance.add_dynamic_partitions(job, [partition])
         result = (
             definitions_for(project.root)
             .resolve_job_def(job)
             .execute_in_process(
                 instance=instance,
-                tags={AS_OF_TAG: as_of.isoformat()},
+                partition_key=partition,
+                tags={AS_OF_TAG: as_of.isoformat(), **(tags or {})},
                 run_config={"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}},
                 raise_on_error=False,
             )

@@ -23,17 +23,20 @@ _UNFINISHED = [*SILENCE_SECONDS, *map(dg.DagsterRunStatus, ("QUEUED", "NOT_START
 Work = tuple[str, dg.RunRequest]
 
 
-def _is_running(instance: dg.DagsterInstance, project: Project, job: str) -> bool:
+def is_running(
+    instance: dg.DagsterInstance, project: Project, job: str, partition: str | None = None, lock: str | None = None
+) -> bool:
     """A started run whose lock is free is dead, which Dagster's launcher does not notice. Such a run is failed."""
     running = False
-    for record in instance.get_run_records(dg.RunsFilter(job_name=job, statuses=_UNFINISHED)):
+    tags = {"dagster/partition": partition} if partition else None
+    for record in instance.get_run_records(dg.RunsFilter(job_name=job, statuses=_UNFINISHED, tags=tags)):
         run = record.dagster_run
         events = instance.get_records_for_run(run.run_id, limit=1, ascending=False).records
         silence = time.time() - (events[0].timestamp if events else record.create_timestamp.timestamp())
         if (
             run.status == dg.DagsterRunStatus.QUEUED
             or silence < SILENCE_SECONDS.get(run.status, UNSTARTED_SECONDS)
-            or locks.is_held(project, job)
+            or locks.is_held(project, lock or job)
         ):
             # One that has recorded its outcome is only reporting, and the next need not wait for that.
             with operations.reading(project) as db:
@@ -51,7 +54,7 @@ def _watch(
     asked = json.loads(context.cursor or "{}")
     previous = None
     while True:
-        running = _is_running(context.instance, project, job)
+        running = is_running(context.instance, project, job)
         wanted, request = (None if running else work(project)) or (None, None)
         tries = asked["tries"] if wanted and asked.get("work") == wanted else 0
         if not (running or wanted):

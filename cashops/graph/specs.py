@@ -2,6 +2,7 @@
 
 import dagster as dg
 
+from cashops.intake.connectors.chain import FETCHED
 from cashops.storage.builder import SCHEMA_CHECK
 from cashops.storage.chain import Chain, Source
 from cashops.storage.files import code_version
@@ -13,7 +14,10 @@ def key(chain: Chain, name: str) -> dg.AssetKey:
 
 
 def source_spec(source: Source) -> dg.AssetSpec:
-    return dg.AssetSpec(list(source.key), description=source.doc, kinds={source.kind}, group_name=source.key[0])
+    deps = [dg.AssetKey(list(FETCHED.key))] if source.key[0] == "inbox" else []
+    return dg.AssetSpec(
+        list(source.key), deps=deps, description=source.doc, kinds={source.kind}, group_name=source.key[0]
+    )
 
 
 def sources(chain: Chain) -> list[Source]:

@@ -53,14 +53,19 @@ class FeedsFile:
         return options
 
 
+def read(content: bytes) -> tuple[FeedsFile, int]:
+    """Without asking whether the entries fit any feed."""
+    given, count = yaml_files.parse(dict[str, FeedOptions], f"rules/{FILE}", content)
+    return FeedsFile({folder.replace("\\", "/").strip("/"): options for folder, options in given.items()}), count
+
+
 def parse(content: bytes, feeds: Iterable[Feed]) -> tuple[FeedsFile, int]:
     """Entries for other domains' inboxes are left for those domains to check."""
-    given, count = yaml_files.parse(dict[str, FeedOptions], f"rules/{FILE}", content)
-    entries = {folder.replace("\\", "/").strip("/"): options for folder, options in given.items()}
+    file, count = read(content)
     feeds = list(feeds)
     others = set(INBOXES.values()) - {feed.name.partition("/")[0] for feed in feeds}
     problems = []
-    for folder, options in entries.items():
+    for folder, options in file.entries.items():
         if folder.partition("/")[0] in others:
             continue
         where = f"rules/{FILE}, {folder}"
@@ -79,4 +84,4 @@ def parse(content: bytes, feeds: Iterable[Feed]) -> tuple[FeedsFile, int]:
                 problems.append(Problem("cannot be a constant: only text columns can.", where, value=name))
     if problems:
         raise Refused(*problems)
-    return FeedsFile(entries), count
+    return file, count

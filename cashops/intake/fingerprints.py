@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from cashops.intake import inbox
 from cashops.intake.inbox import Drop
 from cashops.storage.files import code_version, digest, visible_files
-from cashops.storage.project import Project
+from cashops.storage.project import CONNECTORS, Project
 from cashops.storage.records import arrivals, audit, wakeups
 
 _CHANGES = {
@@ -29,6 +29,8 @@ def rule_files(project: Project, domain: str) -> dict[str, bytes]:
     """The project-wide rule files and the domain's own, by their path under rules/."""
     contents = {}
     for path in (*visible_files(project.rules, below=False), *visible_files(project.rules / domain)):
+        if domain != CONNECTORS and path.name == f"{CONNECTORS}.yaml" and path.parent == project.rules:
+            continue  # where a file came from changes no domain's tables
         with suppress(FileNotFoundError):  # an editor is swapping it
             contents[path.relative_to(project.rules).as_posix()] = path.read_bytes()
     return contents

@@ -31,6 +31,22 @@ def write_text(path: Path, text: str) -> None:
         draft.write_text(text, encoding="utf-8")
 
 
+def is_finished(name: str) -> bool:
+    """Whether a file's name is other than that of a lock file, an unfinished download or a system's own file."""
+    name = name.lower()
+    return not (name.startswith("~$") or name.endswith(_UNFINISHED_SUFFIXES) or name in _SYSTEM_FILES)
+
+
+def sync_folder(folder: Path) -> None:
+    """Makes the names in a folder last through a power cut. Windows has no way to ask."""
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
 def visible_entries(folder: Path | str, below: bool = True) -> Iterator[os.DirEntry[str]]:
     """The files in a folder and by default below it, but for hidden ones, lock files and unfinished downloads."""
     try:
@@ -40,10 +56,9 @@ def visible_entries(folder: Path | str, below: bool = True) -> Iterator[os.DirEn
     for entry in entries:
         if entry.name.startswith("."):
             continue
-        name = entry.name.lower()
         if entry.is_dir():
             yield from visible_entries(entry.path) if below else ()
-        elif not (name.startswith("~$") or name.endswith(_UNFINISHED_SUFFIXES) or name in _SYSTEM_FILES):
+        elif is_finished(entry.name):
             yield entry
 
 

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from filelock import FileLock, Timeout
 
@@ -31,9 +31,18 @@ def holding(project: Project, name: str) -> Iterator[None]:
         lock.release()
 
 
-def is_held(project: Project, name: str) -> bool:
+@contextmanager
+def trying(project: Project, name: str) -> Iterator[bool]:
+    """Holds the lock if it is free, and says whether it was."""
+    lock = _lock(project, name)
+    with suppress(Timeout):
+        lock.acquire(blocking=False)
     try:
-        with _lock(project, name).acquire(blocking=False):
-            return False
-    except Timeout:
-        return True
+        yield lock.is_locked
+    finally:
+        lock.release()
+
+
+def is_held(project: Project, name: str) -> bool:
+    with trying(project, name) as was_free:
+        return not was_free

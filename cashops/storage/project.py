@@ -7,6 +7,8 @@ from cashops.storage.problems import Refused
 
 # Each domain's folder under data/inbox.
 INBOXES = {"cash": "cash", "collections": "billing", "counterparties": "counterparties"}
+# Not a domain, but it has a rule file, a warehouse and published tables as they do.
+CONNECTORS = "connectors"
 
 
 @dataclass(frozen=True)

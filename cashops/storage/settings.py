@@ -16,7 +16,7 @@ FILE = "settings.yaml"
 
 
 class Approvals(Settings):
-    required: tuple[Literal["retract", "reinstate", "close", "reopen", "match", "unmatch"], ...] = ()
+    required: tuple[Literal["retract", "reinstate", "close", "reopen", "match", "unmatch", "accept_gaps"], ...] = ()
     allow_own: bool = False
 
 

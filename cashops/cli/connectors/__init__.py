@@ -1,0 +1,1 @@
+"""`extract` and `connectors`. They import the connectors when called, so that other commands start quickly."""
