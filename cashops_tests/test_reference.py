@@ -66,7 +66,7 @@ def command_sections(name, command):
         yield from command_sections(f"{name} {child}", subcommand)
 
 
-@pytest.mark.parametrize("domain", FRONTS)
+@pytest.mark.parametrize("domain", [*FRONTS, "connectors"])
 def test_snapshot_of_the_table_reference(domain):
     chain = importlib.import_module(f"cashops.graph.{domain}").CHAIN
     assert_current(f"docs/reference/{domain}-tables.md", tables_page(chain))

@@ -13,6 +13,7 @@ import dagster as dg
 from cashops.graph import chains, sensors, specs
 from cashops.graph.resources import ProjectResource
 from cashops.intake.connectors import chain, extracting, health
+from cashops.intake.connectors.chain import CHAIN as CHAIN
 from cashops.intake.connectors.chain import DOMAIN, FETCHED, RULES
 from cashops.intake.connectors.extracting import Outcome
 from cashops.intake.connectors.fetching import ALLOW_SHRINK_TAG, EXTRACT_JOB, FULL_TAG, Request
@@ -38,18 +39,26 @@ _PARTITIONS = dg.DynamicPartitionsDefinition(name=EXTRACT_JOB)
     code_version=code_version(),
 )
 def fetched(context: dg.AssetExecutionContext, project: ProjectResource) -> dg.MaterializeResult[None]:
+    """A run of the whole graph names no partition, and extracts whatever is due."""
     request = Request(full=FULL_TAG in context.run.tags, allow_shrink=ALLOW_SHRINK_TAG in context.run.tags)
+    run = project.start(context.run)
+    names = (
+        [context.partition_key]
+        if context.has_partition_key
+        else [each.name for each in health.now_in(run.project, run.started_at).standings if each.is_due(run.started_at)]
+    )
     try:
-        result = extracting.extract(project.start(context.run), context.partition_key, request)
+        results = [extracting.extract(run, name, request) for name in names]
     except Refused as refusal:
         raise dg.Failure(str(refusal), allow_retries=False) from None
-    if result.extract.outcome != Outcome.DONE:
-        raise dg.Failure(" ".join(result.extract.problems), allow_retries=False)
+    if failed := [result.extract for result in results if result.extract.outcome != Outcome.DONE]:
+        raise dg.Failure(" ".join(problem for row in failed for problem in row.problems), allow_retries=False)
+    deliveries = [delivery for result in results for delivery in result.deliveries]
     return dg.MaterializeResult(
         metadata={
-            "files": len(result.deliveries),
-            "dagster/partition_row_count": sum(delivery.row_count or 0 for delivery in result.deliveries),
-            "watermark": dg.MetadataValue.text(result.extract.watermark or ""),
+            "files": len(deliveries),
+            "rows": sum(delivery.row_count or 0 for delivery in deliveries),
+            "watermark": dg.MetadataValue.text(" ".join(result.extract.watermark or "" for result in results)),
         }
     )
 

@@ -13,6 +13,7 @@ from cashops.storage import operations, publishing, runs
 from cashops.storage.builder import Builder
 from cashops.storage.chain import Chain
 from cashops.storage.problems import Refused
+from cashops.storage.project import INBOXES
 from cashops.storage.runs import Outcome, Run
 from cashops.storage.versions import Version
 from cashops.storage.warehouse import Built, Verdict, Warehouse
@@ -113,5 +114,6 @@ def _publish(domain: Domain, run: Run, builder: Builder, pinned: Pinned, reuse: 
         runs.record(db, domain.name, run, pinned.fingerprint, Outcome.DONE, [], version.number)
         kept = domain.pinned_versions(db)
     publishing.prune(project, domain.name, run.started_at, kept)
-    readings.prune(project, domain.name, {file.stored.key for file in pinned.files})
+    if domain.name in INBOXES:
+        readings.prune(project, domain.name, {file.stored.key for file in pinned.files})
     return version

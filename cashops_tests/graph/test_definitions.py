@@ -17,7 +17,7 @@ def definitions():
     return definitions_for(CHECKOUT)
 
 
-@pytest.mark.parametrize("domain", FRONTS)
+@pytest.mark.parametrize("domain", [*FRONTS, "connectors"])
 def test_snapshot_of_the_graph(definitions, domain):
     lines = []
     for node in sorted(definitions.resolve_asset_graph().asset_nodes, key=lambda node: node.key):
