@@ -9,6 +9,7 @@ from cashops.intake import inbox
 from cashops.intake.worker import Worker
 from cashops.storage import operations
 from cashops.storage.project import Project
+from cashops_tests import servers
 from cashops_tests.support import Books
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -20,6 +21,14 @@ def migrated(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("migrated"))
     with operations.transaction(project):
         return project.operations
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if not servers.postgres_programs():
+        pytest.skip("PostgreSQL is not installed")
+    with servers.postgres() as server:
+        yield server
 
 
 @pytest.fixture
