@@ -7,9 +7,12 @@ from cashops.storage.problems import Refused
 
 
 class Role(StrEnum):
+    VIEWER = "viewer"
     TREASURER = "treasurer"
     COLLECTOR = "collector"
+    ANALYST = "analyst"
     APPROVER = "approver"
+    ADMINISTRATOR = "administrator"
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,9 @@
 
 import csv
 import json
-import math
-import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import date, datetime, time
+from datetime import datetime
 from decimal import Decimal
 from itertools import chain, islice
 
@@ -17,39 +15,14 @@ from rich.text import Text
 
 from cashops.cli import terminal
 from cashops.cli.options import Format
+from cashops.storage.cells import for_csv, for_json
+from cashops.storage.cells import money as money
 
 MOST_ROWS_IN_A_TABLE = 1000
 
 
 class Heading(str):
     """A cell that starts a section or a total."""
-
-
-def money(amount: Decimal, separators: bool = True) -> str:
-    """Two decimals, or as many more as are not zero."""
-    whole, _, decimals = format(abs(amount) if amount == 0 else amount, ",f" if separators else "f").partition(".")
-    return f"{whole}.{decimals.rstrip('0').ljust(2, '0')}" if decimals else whole
-
-
-def _data(value: object) -> object:
-    if isinstance(value, Decimal):
-        return money(value, separators=False)
-    if isinstance(value, date | time):
-        return value.isoformat()
-    if isinstance(value, float) and not math.isfinite(value):
-        return None
-    if isinstance(value, list | tuple):
-        return list(map(_data, value))
-    if isinstance(value, dict):
-        return {str(key): _data(each) for key, each in value.items()}
-    return value if value is None or isinstance(value, str | int | float) else str(value)
-
-
-def _csv_cell(value: object) -> object:
-    """A spreadsheet would run text that starts like a formula, so such text gets a leading apostrophe."""
-    if isinstance(value, str) and re.match(r"\s*[=+\-@]", value) and not re.fullmatch(r"[-+]?[\d.]*", value):
-        return f"'{value}"
-    return str(value).lower() if isinstance(value, bool) else _data(value)
 
 
 def _table_cell(value: object) -> Text:
@@ -72,13 +45,15 @@ def _distinct(names: Sequence[str]) -> list[str]:
 def show(names: Sequence[str], rows: Iterable[Sequence[object]], form: Format = Format.TABLE) -> None:
     if form is Format.CSV:
         writer = csv.writer(sys.stdout, lineterminator="\n")
-        writer.writerow(map(_csv_cell, names))
-        writer.writerows(map(_csv_cell, row) for row in rows)
+        writer.writerow(map(for_csv, names))
+        writer.writerows(map(for_csv, row) for row in rows)
     elif form is Format.JSON:
         keys, separator = _distinct(names), ""
         sys.stdout.write("[")
         for row in rows:
-            sys.stdout.write(separator + json.dumps(dict(zip(keys, map(_data, row), strict=True)), ensure_ascii=False))
+            sys.stdout.write(
+                separator + json.dumps(dict(zip(keys, map(for_json, row), strict=True)), ensure_ascii=False)
+            )
             separator = ",\n "
         sys.stdout.write("]\n")
     else:

@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache, lru_cache
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -14,10 +15,13 @@ from cashops.storage.project import Project
 MIGRATIONS = Path(__file__).with_name("migrations")
 
 
+@cache
 def _revisions() -> list[str]:
     return sorted(path.name.partition("_")[0] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
 
 
+# An engine holds no connection. It is kept for the statements that it has compiled.
+@lru_cache(maxsize=8)
 def _engine(project: Project, begin: str) -> sa.Engine:
     engine = sa.create_engine(
         sa.URL.create("sqlite", database=str(project.operations)), poolclass=sa.NullPool, connect_args={"timeout": 60}

@@ -1,11 +1,12 @@
 """`rules/settings.yaml`: what applies to the whole project."""
 
+import re
 from contextlib import suppress
 from datetime import date, datetime
 from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
 
-from pydantic import Field, PositiveFloat, PositiveInt
+from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt
 
 from cashops.storage import yaml_files
 from cashops.storage.problems import Refused
@@ -20,12 +21,27 @@ class Approvals(Settings):
     allow_own: bool = False
 
 
+def _address(given: str) -> str:
+    if not re.fullmatch(r"https?://[\w.\-\[\]:]+/?", given):
+        raise ValueError("Give an address with no path, like https://cash.example.com")
+    return given.rstrip("/").lower()
+
+
+class Console(Settings):
+    # Where people reach the console and the Dagster UI, if that is through a proxy.
+    url: Annotated[str, AfterValidator(_address)] | None = None
+    dagster_url: Annotated[str, AfterValidator(_address)] | None = None
+    session_hours: Annotated[int, Field(ge=1, le=24 * 90)] = 12
+    upload_limit_mb: Annotated[int, Field(ge=1, le=2048)] = 200
+
+
 class ProjectSettings(Settings):
     timezone: ZoneInfo | None = None
     read_timeout_seconds: PositiveFloat = 1800
     memory_limit: Annotated[str, Field(pattern=r"^[1-9]\d*(\.\d+)? ?(MB|GB|MiB|GiB)$")] = "1GB"
     threads: PositiveInt | None = None
     approvals: Approvals = Approvals()
+    console: Console = Console()
 
     def today(self, now: datetime) -> date:
         return now.astimezone(self.timezone).date()

@@ -73,9 +73,11 @@ def current(project: Project, domain: str) -> Version | None:
     return load(project, domain, kept[-1]) if kept else None
 
 
-def connect(project: Project, schemas: Iterable[tuple[str, Version]], only: Collection[str] = ()) -> DuckDBPyConnection:
+def connect(
+    project: Project, schemas: Iterable[tuple[str, Version]], only: Collection[str] = (), **config: str | int
+) -> DuckDBPyConnection:
     """A connection that sees each version's tables in the schema named, and can touch no other file."""
-    con = duckdb.connect(config={"autoinstall_known_extensions": False, "temp_directory": ""})
+    con = duckdb.connect(config={"autoinstall_known_extensions": False, "temp_directory": "", **config})
     paths = []
     for schema, version in schemas:
         con.execute(f"create schema {schema}")

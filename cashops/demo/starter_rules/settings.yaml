@@ -6,3 +6,7 @@
 # approvals:
 #   required: []                # actions that need a second person, such as [retract, reopen]
 #   allow_own: false            # for a team of one
+# console:
+#   url: https://cash.example.com   # if people reach it through a proxy; by default, none
+#   session_hours: 12
+#   upload_limit_mb: 200

@@ -1,0 +1,38 @@
+"""Values as they leave cashops, in JSON and CSV."""
+
+import math
+import re
+from datetime import date, time
+from decimal import Decimal
+
+
+def money(amount: Decimal, separators: bool = True) -> str:
+    """Two decimals, or as many more as are not zero."""
+    whole, _, decimals = format(abs(amount) if amount == 0 else amount, ",f" if separators else "f").partition(".")
+    return f"{whole}.{decimals.rstrip('0').ljust(2, '0')}" if decimals else whole
+
+
+def for_json(value: object) -> object:
+    if isinstance(value, Decimal):
+        return money(value, separators=False)
+    if isinstance(value, date | time):
+        return value.isoformat()
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    if isinstance(value, list | tuple):
+        return list(map(for_json, value))
+    if isinstance(value, dict):
+        return {str(key): for_json(each) for key, each in value.items()}
+    return value if value is None or isinstance(value, str | int | float) else str(value)
+
+
+def is_formula(text: str) -> bool:
+    """Whether a spreadsheet that opened a CSV file would run this cell."""
+    return bool(re.match(r"\s*[=+\-@]", text)) and not re.fullmatch(r"[-+]?[\d.]*", text)
+
+
+def for_csv(value: object) -> object:
+    """Text that starts like a formula gets a leading apostrophe."""
+    if isinstance(value, str) and is_formula(value):
+        return f"'{value}"
+    return str(value).lower() if isinstance(value, bool) else for_json(value)
