@@ -13,10 +13,13 @@ _SYSTEM_FILES = ("thumbs.db", "desktop.ini")
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a hidden neighbour to write, which takes the place of `path` if all goes well."""
+def replacing(path: Path, draft_name: str | None = None) -> Iterator[Path]:
+    """Yield a hidden neighbour to write, which takes the place of `path` if all goes well.
+
+    A sole writer can name the draft, and so write over the one that it left when it was killed.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{uuid.uuid4().hex}.part")
+    draft = path.with_name(f".{draft_name or uuid.uuid4().hex}.part")
     try:
         yield draft
         with draft.open("rb") as written:
