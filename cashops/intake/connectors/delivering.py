@@ -59,6 +59,11 @@ def _make_room(project: Project, delivery: sa.Row[Any]) -> None:
         target.rename(aside)
 
 
+def _note_delivered(project: Project, delivery: sa.Row[Any]) -> None:
+    with operations.transaction(project) as db:
+        db.execute(deliveries.update().filter_by(id=delivery.id).values(delivered_at=datetime.now(UTC)))
+
+
 def deliver(project: Project, name: str) -> None:
     """The caller holds the connector's lock."""
     with operations.reading(project) as db:
@@ -67,10 +72,9 @@ def deliver(project: Project, name: str) -> None:
     latest = 0
     for delivery in owed:
         _make_room(project, delivery)
-        with replacing(project.inbox / delivery.path) as draft:
+        with replacing(project.inbox / delivery.path, f"delivery-{delivery.id}") as draft:
             shutil.copyfile(bronze.path_of(project, delivery.sha256), draft)
             # The inbox takes files in the order of their times, and a clock can be too coarse to tell them apart.
             latest = max(draft.stat().st_mtime_ns, latest + 1_000_000)
             os.utime(draft, ns=(latest, latest))
-        with operations.transaction(project) as db:
-            db.execute(deliveries.update().filter_by(id=delivery.id).values(delivered_at=datetime.now(UTC)))
+        _note_delivered(project, delivery)

@@ -43,6 +43,10 @@ class Tally:
             self._arrive(now)
         self._pass_time(now)
 
+    def is_recent(self, came_at: datetime) -> bool:
+        """Whether no deadline lies between an arrival and what has been counted."""
+        return next(deadlines(self.connector, came_at, self.zone), came_at) > self.counted_to
+
     def _pass_time(self, until: datetime) -> None:
         for deadline in deadlines(self.connector, self.counted_to, self.zone):
             if deadline > until:

@@ -98,6 +98,7 @@ def _context(run: Run, chosen: Rules, name: str, extract_id: int, request: Reque
             project,
             name,
             chosen.connectors,
+            chosen.feeds.options(chosen.connectors[name].feed),
             extract_id,
             run.started_at,
             chosen.zone,
@@ -111,7 +112,7 @@ def _context(run: Run, chosen: Rules, name: str, extract_id: int, request: Reque
 
 
 def _fetch(context: Context) -> Fetched:
-    connector = context.connectors[context.name]
+    connector = context.connector
     try:
         source = importlib.import_module(f"cashops.intake.connectors.{connector.kind}")
         fetched: Fetched = source.fetch(context, connector.source)
@@ -168,7 +169,7 @@ def _secure(context: Context, fetched: Fetched) -> tuple[list[str], str | None]:
 
 
 def _commit(db: sa.Connection, context: Context, fetched: Fetched, hashes: list[str], received: str | None) -> None:
-    name, now, connector = context.name, context.now, context.connectors[context.name]
+    name, now, connector = context.name, context.now, context.connector
     arrivals, notes = [], list(fetched.notes)
     for parcel, sha256 in zip(fetched.parcels, hashes, strict=True):
         path = f"{connector.feed}/{parcel.name}"
@@ -186,7 +187,7 @@ def _commit(db: sa.Connection, context: Context, fetched: Fetched, hashes: list[
     tally = Tally(
         db, name, connector, context.zone, stored.counted_to if stored else now, bool(stored and stored.next_has_come)
     )
-    tally.count(arrivals, now)
+    tally.count([came_at for came_at in arrivals if stored or tally.is_recent(came_at)], now)
     watermark = fetched.watermark or (stored.watermark if stored and connector.files and context.position else None)
     db.execute(positions.delete().filter_by(connector=name))
     db.execute(

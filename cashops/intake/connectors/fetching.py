@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 
 from cashops.intake.connectors.rules import Connector
 from cashops.intake.connectors.secrets import Secrets
+from cashops.intake.options import FeedOptions
 from cashops.storage.problems import Refused
 from cashops.storage.project import Project
 
@@ -47,6 +48,7 @@ class Context:
     project: Project
     name: str
     connectors: Mapping[str, Connector]
+    feed_options: FeedOptions
     extract_id: int
     now: datetime
     zone: ZoneInfo | None
@@ -56,6 +58,10 @@ class Context:
     staging: Path
     request: Request
     secrets: Secrets
+
+    @property
+    def connector(self) -> Connector:
+        return self.connectors[self.name]
 
     def file_name(self, suffix: str) -> str:
         return f"{self.name}-{self.now:%Y%m%dT%H%M%SZ}-{self.extract_id:06}{suffix}"

@@ -128,7 +128,6 @@ class Session:
         if signed:
             url = self._sign(url, headers)
         time.sleep(max(0.0, self._next_request - time.monotonic()))
-        self._next_request = time.monotonic() + self.options.rate_limit
         try:
             response = self._client.request(method, url, headers=headers, **content)
         except httpx.RequestError as error:
@@ -136,6 +135,9 @@ class Session:
             if "CERTIFICATE" in reason or "UNKNOWN_CA" in reason:
                 raise Unreachable(f"{_place(url)} cannot be reached securely: {reason}. Check `tls`.") from None
             raise _Passing(f"{_place(url)} cannot be reached: {reason}.") from None
+        finally:
+            # From the answer, since only then is it sure that the server has counted the request.
+            self._next_request = time.monotonic() + self.options.rate_limit
         wait = _retry_after(response)
         if response.status_code not in _PASSING and not (response.status_code == 403 and wait):
             return response

@@ -5,11 +5,12 @@ ties and late commits, and deliver nothing twice. A sweep reads everything, and 
 """
 
 import os
+from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import date, datetime
 from pathlib import Path
 
-from cashops.intake.connectors import watermarks
+from cashops.intake.connectors import rules, watermarks
 from cashops.intake.connectors.fetching import Context, Fetched, Partial, folder_of
 from cashops.intake.connectors.options import Tabular
 from cashops.intake.connectors.staging import Rows
@@ -28,16 +29,21 @@ class Increment:
         self.before = context.position
         self.selection = digest(selection, options.watermark)
         self.notes: list[str] = []
+        self.keeps_absent_rows = rules.keeps_absent_rows(context.connector, context.feed_options)
         self.index = self._index() if options.watermark else None
         self.known_key = [f"k{number}" for number in range(len(options.key))]
         self.mark = Mark(**self.before["mark"]) if self._may_resume() else None
 
     def _index(self) -> Path | None:
-        if not self.before.get("index") or self.before["key"] != list(self.options.key):
+        if self.before.get("key") != list(self.options.key):
             return None
+        if not (path := self._open_index()):
+            self.notes.append("The index of delivered rows is missing, so every row was delivered again.")
+        return path
+
+    def _open_index(self) -> Path | None:
         path = folder_of(self.context.project, self.context.name) / str(self.before["index"])
         if not path.exists():
-            self.notes.append("The index of delivered rows is missing, so every row was delivered again.")
             return None
         self.rows.con.read_parquet(os.fspath(path), hive_partitioning=False).create_view("known")
         return path
@@ -81,7 +87,7 @@ class Increment:
 
     def finish(self) -> Fetched:
         count = self.rows.one("select count(*) from fresh")
-        if not self.mark and not self.options.ignore_deletes:
+        if not self.mark and not (self.options.ignore_deletes and (self.options.watermark or self.keeps_absent_rows)):
             self._refuse_shrinking(count)
         return self._changes() if self.options.watermark else self._everything(count)
 
@@ -106,7 +112,36 @@ class Increment:
         position = {"rows": count, "content": content, "columns": list(rows.columns), "delivered_on": today}
         is_new = content != self.before.get("content")
         is_wanted = is_new or self.context.request.full or today != self.before["delivered_on"]
-        return Fetched(position, parcels=[rows.parcel("fresh", is_new)] if is_wanted else [])
+        fetched = Fetched(position, parcels=[rows.parcel("fresh", is_new)] if is_wanted else [])
+        if self.keeps_absent_rows and not self.options.ignore_deletes:
+            self._report_absentees(fetched)
+        return fetched
+
+    def _report_absentees(self, fetched: Fetched) -> None:
+        """Rows that the last full refresh had and this one lacks. With no key, a row that changed is one."""
+        rows, context = self.rows, self.context
+        names = list(self.options.key or filter(None, [rows.cash_id()]))
+        identity = f"concat_ws('/', {', '.join(rows.column(name, 'key') for name in names)})" if names else rows.digest
+        rows.con.execute(f"create table present as select {identity} as identity from fresh")
+        fetched.index = context.staging / f"index-{context.extract_id}.parquet"
+        rows.con.table("present").write_parquet(os.fspath(fetched.index))
+        fetched.position |= {"index": fetched.index.name, "identity": names}
+        if self.before.get("identity") == names and self._open_index():
+            rows.con.execute("create table gone as from known except from present")
+            if gone := rows.one("select count(*) from gone"):
+                fetched.losses.append(self._loss(gone, names, "identity"))
+
+    def _loss(self, gone: int, names: Sequence[str], key: str) -> str:
+        found = self.rows.con.execute(f"select concat_ws('/', {key}) from gone order by {key} limit 5").fetchall()
+        examples = f", such as {', '.join(names)} {', '.join(value for (value,) in found)}" if names else ""
+        if self.context.connector.domain == "cash":
+            remedy = "Use a full refresh and `replaces` in rules/feeds.yaml"
+        else:
+            remedy = "Set `deleted_as`" if self.options.watermark else "Set `snapshots: complete` in rules/feeds.yaml"
+        return (
+            f"The source no longer has {counted(gone, 'row')} that the feed still holds{examples}. "
+            f"{remedy} to pass deletions on, or set `ignore_deletes` if such rows should stay."
+        )
 
     def _changes(self) -> Fetched:
         rows, options, context = self.rows, self.options, self.context
@@ -176,10 +211,5 @@ class Increment:
             for name in options.deleted_as:
                 rows.types[name].add(str)
         elif gone and not options.ignore_deletes:
-            keys = rows.con.execute(f"select concat_ws('/', {order}) from gone order by {order} limit 5").fetchall()
-            fetched.losses.append(
-                f"The source no longer has {counted(gone, 'row')} that the feed still holds, such as "
-                f"{', '.join(options.key)} {', '.join(key for (key,) in keys)}. "
-                "Set `deleted_as` to pass deletions on, or `ignore_deletes` if such rows should stay."
-            )
+            fetched.losses.append(self._loss(gone, options.key, order))
         return gone

@@ -73,6 +73,8 @@ class _Partition:
     last: list[Any] | None
     low: int
     high: int
+    # Where the readable part ends, once it has been reached.
+    end: int = 0
 
 
 @dataclass
@@ -107,6 +109,7 @@ class _Reader:
             if message is None:
                 continue
             if (error := message.error()) and error.code() == KafkaError._PARTITION_EOF:
+                partition.end = min(message.offset() or 0, partition.high)
                 return
             if error:
                 raise Partial(f"Reading partition {partition.number} failed: {error.str()}.")
@@ -145,6 +148,8 @@ class _Reader:
             offset = message.offset() or 0
             partition.next, partition.last = offset + 1, [offset, _mark(message)]
             yield message
+        # A transaction's marker takes an offset too. Left ahead of us, it would look like a loss when it expired.
+        partition.next = max(partition.next, partition.end)
 
 
 @dataclass

@@ -69,7 +69,7 @@ class Tabular(WithSecrets):
     def _watermark_is_complete(self) -> Self:
         if self.watermark and not self.key:
             raise ValueError("A `watermark` needs a `key`: the column, or columns, that tell one row from another")
-        idle = [name for name in ("lookback", "sweep", "deleted_as", "ignore_deletes") if name in self.model_fields_set]
+        idle = [name for name in ("lookback", "sweep", "deleted_as") if name in self.model_fields_set]
         if idle and not self.watermark:
             raise ValueError(f"`{idle[0]}` does nothing without a `watermark`. Add one, or remove it")
         if self.deleted_as and self.ignore_deletes:

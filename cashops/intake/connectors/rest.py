@@ -96,7 +96,8 @@ def _following(page: _Page, url: httpx.URL, paging: Paging, records_so_far: int)
         return url.copy_set_param(param, _first(paging) + records_so_far) if page.records else None
     onward = _at(page.body, paging.next) if paging.next else page.response.links.get("next", {}).get("url", _ABSENT)
     if onward in (_ABSENT, None, "") or onward is False:
-        if sign := paging.more if more is True else onward is _ABSENT and _leads_on(page.body):
+        elsewhere = "its Link header" if "next" in page.response.links else _leads_on(page.body)
+        if sign := paging.more if more is True else onward is _ABSENT and elsewhere:
             raise Partial(f"Page {page.number} says at {sign} that there is more, but `paging` does not lead there.")
         return None
     return url.copy_set_param(param, str(onward)) if paging.style == "cursor" else url.join(str(onward))

@@ -91,10 +91,21 @@ def domain_of(path: str) -> str:
     return _DOMAINS[path.partition("/")[0]]
 
 
+def keeps_absent_rows(connector: Connector, options: FeedOptions) -> bool:
+    """Whether a row stays in the feed when a later file leaves it out."""
+    if connector.domain == "cash":
+        return options.replaces == "ids"
+    if connector.domain == "collections":
+        return options.snapshots == "partial" or "cdc" in connector.feed.split("/")
+    return options.snapshots != "complete"
+
+
 def _misfit(connector: Connector, options: FeedOptions) -> str | None:
     """Rows left out of an increment because they have not changed must not be taken for rows that have gone."""
     if not connector.is_incremental:
         return None
+    if connector.domain == "cash" and isinstance(connector.source, Tabular) and connector.source.deleted_as:
+        return "A cash feed takes no deletions, so `deleted_as` cannot work. Use a full refresh, and set `replaces`."
     opening = f"This connector delivers only changes, but {connector.feed}"
     if options.replaces != "ids":
         return (
@@ -127,6 +138,7 @@ class Rules:
 
     connectors: dict[str, Connector]
     zone: ZoneInfo | None
+    feeds: FeedsFile
     files: RuleFiles
 
     @property
@@ -151,4 +163,4 @@ def load(project: Project, db: sa.Connection) -> Rules:
     connectors = files.settings(FILE, partial(_parse, feeds=feeds)) or {}
     files.refuse_vanished(db)
     files.problems += shared.problems if connectors else []
-    return Rules({} if files.problems else connectors, chosen.timezone, files)
+    return Rules({} if files.problems else connectors, chosen.timezone, feeds, files)

@@ -17,12 +17,14 @@ import duckdb
 import polars as pl
 
 from cashops.intake.connectors.fetching import Context, Parcel
+from cashops.intake.layouts import Content, HeaderMatcher, Layout
 from cashops.storage import warehouse
 from cashops.storage.problems import Refused, did_you_mean, quoted
 
 _NUMBERS = {int, float, Decimal}
 _MOST_DIGITS = 38
 _MONEY_DECIMALS = 4
+_CASH_ID = Layout({"unique_id": Content.IDENTIFIER}, required=())
 
 
 def _text(value: object, zone: ZoneInfo | None) -> str | None:
@@ -129,6 +131,12 @@ class Rows:
                 raise Refused(f"Some rows have no {name}, which `key` names. Choose a key that every row has.")
         return columns
 
+    def cash_id(self) -> str | None:
+        """The column that a cash feed would take for unique_id."""
+        names = list(self.columns)
+        found = HeaderMatcher(_CASH_ID, self.context.feed_options).match(names).positions.get("unique_id")
+        return names[found[0]] if found and self.context.connector.domain == "cash" else None
+
     def _typed(self, name: str, table: str) -> str:
         column = self.columns[name]
         if not self.types[name] <= _NUMBERS or self.types[name] <= {int}:
@@ -149,6 +157,11 @@ class Rows:
         """The file says which extract made it. Without that, a table that went back to an earlier state would give
         the bytes of an earlier file, and the inbox would pass it over."""
         context = self.context
+        if context.connector.domain == "cash" and context.connector.is_incremental and not self.cash_id():
+            raise Refused(
+                "Changes need a unique_id, or cash would count a corrected row twice and two equal payments once. "
+                f"In rules/feeds.yaml, give {context.connector.feed} `columns: {{unique_id: …}}`."
+            )
         name = context.file_name(".parquet")
         path = context.staging / name
         columns = ", ".join(f"{self._typed(name, table)} as {_identifier(name or '_')}" for name in self.columns)
