@@ -10,11 +10,11 @@ import dagster as dg
 import pytest
 
 from cashops.graph.assembly import definitions_for
+from cashops.intake.connectors.rules import Connector
 from cashops.intake.connectors.timing import Schedule
 from cashops.storage.files import visible_files
 from cashops_tests.connectors.sources import row
 from cashops_tests.snapshots import CHECKOUT
-from cashops.intake.connectors.rules import Connector
 
 
 def utc(text):
