@@ -1,0 +1,1 @@
+"""Brings the values of every source to one vocabulary."""

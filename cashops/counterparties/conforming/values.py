@@ -1,0 +1,35 @@
+"""Countries and enumerated values. One that cannot be conformed is kept as it was written."""
+
+import polars as pl
+
+from cashops.counterparties.conforming import text
+from cashops.counterparties.conforming.vocabulary import EVERY_SOURCE, Vocabulary
+
+
+def _looked_up(rows: pl.DataFrame, field: str, meanings: dict[tuple[str, str], str], blanks: list[str]) -> pl.DataFrame:
+    """`meant` and `unknown` for each row. Only the distinct values are worked on."""
+    distinct = rows.select("source", field).unique().drop_nulls()
+    found = []
+    for (source, given), written in zip(distinct.rows(), text.plain(distinct[field]), strict=True):
+        meant = meanings.get((source, written)) or meanings.get((EVERY_SOURCE, written))
+        found.append((source, given, meant, None if meant or written in blanks else given))
+    known = pl.DataFrame(found, dict.fromkeys(("source", field, "meant", "unknown"), pl.String), orient="row")
+    return rows.select("source", field).join(known, on=["source", field], how="left", maintain_order="left")
+
+
+def enumerated(rows: pl.DataFrame, field: str, vocabulary: Vocabulary, like: str | None = None) -> pl.DataFrame:
+    """`like` names the field whose values this one shares."""
+    return _looked_up(rows, field, vocabulary.values[like or field], [*vocabulary.placeholders, "na", "none"])
+
+
+def places(rows: pl.DataFrame, field: str, vocabulary: Vocabulary) -> pl.DataFrame:
+    meanings = {(EVERY_SOURCE, name): code for name, code in vocabulary.places.items()}
+    return _looked_up(rows, field, meanings, [*vocabulary.placeholders, "none"])
+
+
+def kept(found: pl.DataFrame) -> pl.Series:
+    return found["meant"].fill_null(found["unknown"])
+
+
+def kept_country(found: pl.DataFrame) -> pl.Series:
+    return found["meant"].str.head(2).fill_null(found["unknown"])

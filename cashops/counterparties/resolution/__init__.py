@@ -1,0 +1,1 @@
+"""Decides which records are the same entity. Everything here is a function of frames and settings."""
