@@ -206,7 +206,8 @@ values:
     government: public sector, public body, state, sovereign
     nonprofit: non profit, charity, ngo, foundation
   role:
-    owner: ubo, beneficial owner, ultimate beneficial owner, shareholder, psc, partner, member, parent
+    owner: shareholder, partner, member, parent, direct owner
+    beneficial_owner: ubo, bo, ultimate beneficial owner, ultimate owner, psc, person with significant control
     director: officer, board member, secretary, manager, managing director, ceo, cfo, chair, trustee
     signatory: authorised signatory, authorized signatory, signer, attorney
   account_status:

@@ -33,3 +33,9 @@ def kept(found: pl.DataFrame) -> pl.Series:
 
 def kept_country(found: pl.DataFrame) -> pl.Series:
     return found["meant"].str.head(2).fill_null(found["unknown"])
+
+
+def percentages(given: pl.Series) -> pl.Series:
+    """`25`, `25 %` and `25,5` are percentages. A band, or anything above 100, gives nothing."""
+    found = given.str.extract(r"^(\d{1,3}(?:[.,]\d+)?)\s*%?$").str.replace(",", ".", literal=True).cast(pl.Float64)
+    return pl.select(pl.when(found <= 100).then(found)).to_series()

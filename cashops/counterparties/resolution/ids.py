@@ -36,7 +36,3 @@ def retire(members: pl.DataFrame, live: pl.DataFrame, retired: pl.DataFrame) -> 
     claims = pl.concat([live, retired]).join(members.select("number"), on="number", how="anti")
     heirs = _heirs(claims, members.select("key", cluster="number")).rename({"cluster": "heir"})
     return claims.join(heirs, on="number", how="left")
-
-
-def written(prefix: str, column: str = "number") -> pl.Expr:
-    return f"{prefix}-" + pl.col(column).cast(pl.String).str.zfill(7)

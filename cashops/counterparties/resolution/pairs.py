@@ -39,9 +39,10 @@ class Memory:
 class Found:
     # The scorer's columns, with `comparison`, `left_key`, `right_key`, `identifier` and `needs_name`.
     scored: pl.DataFrame
-    # The earlier comparisons that no longer hold.
+    # The earlier comparisons that no longer hold, and those that were made now.
     outdated: Array
-    memory: Memory
+    fresh: Array
+    weights: pl.DataFrame
 
 
 def _telling(values: Array, names: Array) -> Array:
@@ -148,7 +149,8 @@ def find(
         reweighed = _reweighed(records, weights, earlier.weights)
         holds = among(comparisons, earlier.comparisons) & ~reweighed[left] & ~reweighed[right]
         pairs, outdated = pairs.filter(~holds), earlier.comparisons[~among(earlier.comparisons, comparisons[holds])]
-    return Found(_scored(records, keys, ties, weights, pairs, resolution), outdated, Memory(comparisons, weights))
+    scored = _scored(records, keys, ties, weights, pairs, resolution)
+    return Found(scored, outdated, pairs["comparison"].to_numpy(), weights)
 
 
 def placed(pairs: pl.DataFrame, records: pl.DataFrame) -> pl.DataFrame:

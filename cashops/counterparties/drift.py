@@ -1,0 +1,141 @@
+"""Notices what is new to a source, and stops a file that has it until a person or a rule lets it through."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+import polars as pl
+import sqlalchemy as sa
+
+from cashops.counterparties.conforming.text import plain_list
+from cashops.counterparties.feeds import VALUES_LIKE, Place
+from cashops.counterparties.rules import Rules
+from cashops.intake.arrivals import LoadedFile, folder_of
+from cashops.intake.layouts import simplified
+from cashops.intake.reader import MOST_PROBLEMS_PER_FILE
+from cashops.intake.readings import Request
+from cashops.storage import operations
+from cashops.storage.counterparty_records import shapes
+from cashops.storage.problems import Problem, Refused, did_you_mean
+from cashops.storage.runs import Run
+
+
+class State(StrEnum):
+    BASELINE = "baseline"  # it came with the source's first load
+    LOGGED = "logged"
+    WAITING = "waiting"
+    APPROVED = "approved"
+
+
+def waiting(db: sa.Connection) -> Sequence[sa.Row[Any]]:
+    return db.execute(sa.select(shapes).filter_by(state=State.WAITING.value).order_by(shapes.c.id)).all()
+
+
+def let_through(db: sa.Connection) -> Sequence[sa.Row[Any]]:
+    passed = shapes.c.state.in_([State.LOGGED.value, State.APPROVED.value])
+    return db.execute(sa.select(shapes).where(passed).order_by(shapes.c.id)).all()
+
+
+def _identity(kind: str, name: str, value: str) -> tuple[str, str, str]:
+    return kind, simplified(name), " ".join(value.casefold().split())
+
+
+@dataclass
+class Watch:
+    """One run's comparison of files with what their sources have shown before."""
+
+    run: Run
+    rules: Rules
+    _still_waiting: set[int] = field(default_factory=set)
+
+    def vet(self, request: Request, _: object) -> None:
+        self._compare(request, pl.read_parquet(request.folder(self.run.project) / "shape.parquet"))
+
+    def review(self, loaded: Sequence[LoadedFile]) -> list[Problem]:
+        """An edit of feeds.yaml can leave a loaded file with an unknown column. Also forgets drift that has gone."""
+        requests = {file.stored.key: file.request for file in loaded}
+        paths = [request.folder(self.run.project) / "shape.parquet" for request in requests.values()]
+        problems = []
+        if paths:
+            folders = {key: folder_of(request.path) for key, request in requests.items()}
+            columns = pl.read_parquet(paths, glob=False).filter(kind="column")
+            columns = columns.filter(pl.struct(pl.col("reading").replace(folders), "field").is_first_distinct())
+            for (key,), shape in columns.partition_by("reading", as_dict=True).items():
+                try:
+                    self._compare(requests[str(key)], shape)
+                except Refused as refusal:
+                    problems += refusal.problems
+        return problems
+
+    def forget_what_has_gone(self) -> None:
+        with operations.transaction(self.run.project) as db:
+            gone = {row.id for row in waiting(db)} - self._still_waiting
+            db.execute(shapes.delete().where(shapes.c.id.in_(gone)))
+
+    def _compare(self, request: Request, shape: pl.DataFrame) -> None:
+        place = Place.of(folder_of(request.path))
+        assert place
+        with operations.transaction(self.run.project) as db:
+            rows = db.execute(sa.select(shapes).filter_by(folder=place.folder)).all()
+            known = {_identity(row.kind, row.field, row.value): row for row in rows}
+            earlier = [row for row in rows if row.run_id != self.run.id and row.state != State.WAITING]
+            new = {
+                identity: (entry, self._state(request, place, earlier, *entry))
+                for entry in shape.select("kind", "field", "value").rows()
+                if (identity := _identity(*entry)) not in known or known[identity].state == State.WAITING
+            }
+            is_stopped = any(state == State.WAITING for _, state in new.values())
+            stops = []
+            for identity, ((kind, name, value), state) in new.items():
+                if is_stopped and state != State.WAITING:
+                    continue  # the file is not loaded, so it sets no precedent
+                row = {"state": state.value, "source_file": request.path, "run_id": self.run.id}
+                if identity in known:
+                    number = known[identity].id
+                    db.execute(shapes.update().filter_by(id=number).values(row))
+                else:
+                    row |= {"folder": place.folder, "kind": kind, "field": name, "value": value}
+                    insert = shapes.insert().values(row).values(seen_at=self.run.started_at)
+                    number = db.execute(insert.returning(shapes.c.id)).scalar_one()
+                if is_stopped:
+                    self._still_waiting.add(number)
+                    stops.append(_problem(request, place, number, kind, name, value))
+        if stops:
+            raise Refused(*stops[:MOST_PROBLEMS_PER_FILE])
+
+    def _state(
+        self, request: Request, place: Place, earlier: Sequence[sa.Row[Any]], kind: str, name: str, value: str
+    ) -> State:
+        if kind == "value" and not earlier:
+            return State.BASELINE
+        if kind == "type" and not any((row.kind, row.field) == (kind, name) for row in earlier):
+            return State.BASELINE
+        chosen = {simplified(each) for each in self.rules.settings.log_and_continue.get(place.folder, ())}
+        options = request.options
+        only_warns = "unknown_columns" in options.model_fields_set and options.unknown_columns == "warn"
+        if simplified(name) in chosen or (kind == "column" and only_warns):
+            return State.LOGGED
+        if kind == "type" and name in ("jurisdiction", "residence", "nationality"):
+            return State.LOGGED  # an unknown country only warns
+        if kind == "value":
+            # Holding back a source's first "high" would hide risk, and one of our own words cannot be misread.
+            [written] = plain_list([value])
+            if written in plain_list(set(self.rules.vocabulary.values[VALUES_LIKE.get(name, name)].values())):
+                return State.LOGGED
+        return State.WAITING
+
+
+def _problem(request: Request, place: Place, number: int, kind: str, name: str, value: str) -> Problem:
+    approve = f"approve it with `cashops counterparties approve-drift {number}`."
+    if kind == "column":
+        assert request.feed.layout
+        hint = did_you_mean(name, request.feed.layout.fields)
+        message = f"is not a known column.{hint} Map or ignore it in rules/feeds.yaml, or {approve}"
+        return Problem(message, request.path, value=name)
+    if kind == "type":
+        found = {"number": "numbers", "date": "dates", "text": "text"}[value]
+        message = f"It holds {found}, as it never has in {place.folder}. Correct the file, or {approve}"
+        return Problem(message, request.path, column=name)
+    message = f"is new to {place.folder}. Say what it means in rules/counterparties/values.csv if need be, and {approve}"
+    return Problem(message, request.path, column=name, value=value)

@@ -1,0 +1,60 @@
+"""The review queue: for each pair of counterparties that may be one, their best pair of records."""
+
+import polars as pl
+from duckdb import DuckDBPyConnection
+
+from cashops.counterparties import sql
+from cashops.counterparties.auditing import Audit
+from cashops.counterparties.history import History
+from cashops.counterparties.resolution import wording
+from cashops.counterparties.settings import Resolution
+from cashops.counterparties.survivorship import rank
+from cashops.counterparties.tables.matching import REVIEW_QUEUE
+from cashops.storage.statements import query
+
+_SIDES = ("left_counterparty_id", "right_counterparty_id")
+
+
+def worth_asking(pairs: pl.DataFrame, most: int) -> pl.DataFrame:
+    """Of `pairs` between clusters, the best for each two, if that is among the `most` best of either.
+
+    So a crowd of look-alikes asks a few questions for each member, and not one for each pair.
+    """
+    pairs = pairs.sort(pl.col("identifier").is_null(), -pl.col("score"), "left_key", "right_key")
+    pairs = pairs.filter(pl.struct(_SIDES).is_first_distinct()).with_row_index("pair")
+    ends = pl.concat(pairs.select("pair", party=side) for side in _SIDES).sort("pair")
+    wanted = ends.filter(pl.int_range(pl.len()).over("party") < most)["pair"]
+    return pairs.filter(pl.col("pair").is_in(wanted.implode())).drop("pair")
+
+
+def _value() -> pl.Expr:
+    """A likely match matters more where one side is risky, moves money, or has many records."""
+    stakes = (
+        1
+        + pl.max_horizontal(rank("risk_rating").fill_null(0), 2 * (rank("pep_status") > 0).fill_null(False))
+        + (1 + pl.col("amount").cast(pl.Float64).fill_null(0) / 10_000).log10()
+        + pl.col("records").log10()
+    )
+    return stakes.alias("stakes")
+
+
+def review_queue(con: DuckDBPyConnection, resolution: Resolution, history: History, audit: Audit) -> pl.DataFrame:
+    asked = worth_asking(query(con, sql.read("review_pairs"), {}), resolution.reviews_per_counterparty)
+    values = {"asked": asked.select("left_key", "right_key", *_SIDES)}
+    described = query(con, sql.read("described_pairs").replace("wanted_pairs", "pinned_asked"), values)
+    queue = asked.select("left_key", "right_key", *_SIDES).join(
+        described.drop(_SIDES).with_columns(wording.explanation()), on=["left_key", "right_key"]
+    )
+    stakes = query(con, sql.read("review_stakes"), values).select("counterparty_id", _value())
+    for side in _SIDES:
+        queue = queue.join(stakes.rename({"stakes": f"{side}_stakes"}), left_on=side, right_on="counterparty_id")
+    earlier = query(con, f"select {', '.join(_SIDES)}, queued_on from {history.rows(REVIEW_QUEUE)}", {})
+    likelihood = pl.when(pl.col("identifier").is_null()).then("score").otherwise(pl.col("score").clip(0.8))
+    queue = queue.join(earlier, on=_SIDES, how="left").with_columns(
+        pl.col("queued_on").fill_null(audit.as_of),
+        value=(likelihood * pl.max_horizontal(f"{side}_stakes" for side in _SIDES)).round(3),
+        left_name="left_legal_name",
+        right_name="right_legal_name",
+    )
+    queue = queue.sort(-pl.col("value"), *_SIDES).with_row_index("rank", 1)
+    return queue.select(REVIEW_QUEUE.schema.names())

@@ -1,0 +1,9 @@
+select format(
+    '{}: {} was logged and let through. `cashops counterparties approve-drift {}` records that it was reviewed.',
+    source_file,
+    case kind when 'column' then format('the unknown column "{}"', field) else format('the new {} "{}" in {}', kind, value, field) end,
+    drift_id
+) as problem
+from counterparties.drift
+where state = 'logged'
+order by drift_id

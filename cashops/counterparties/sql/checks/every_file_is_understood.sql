@@ -1,0 +1,1 @@
+select unnest($intake_notes::varchar[]) as problem

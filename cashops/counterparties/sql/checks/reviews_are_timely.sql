@@ -1,0 +1,6 @@
+select format(
+    'Of {} in the review queue, {:,} have waited over {} days. `cashops counterparties review` lists them.',
+    counted(depth, 'pair'), overdue, $review_within_days
+) as problem
+from counterparties.review_metrics
+where overdue > 0
