@@ -3,8 +3,9 @@
 from enum import StrEnum
 
 from cashops.cli.cash import summary as cash
+from cashops.cli.counterparties import summary as counterparties
 
-FRONTS = {front.domain: front for front in (cash.FRONT,)}
+FRONTS = {front.domain: front for front in (cash.FRONT, counterparties.FRONT)}
 
 
 class DomainName(StrEnum):

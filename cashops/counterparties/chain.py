@@ -6,8 +6,19 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
-from cashops.counterparties import feeds, ownership, parties, pinning, resolving, review, rule_tables, silver, sql
-from cashops.counterparties import survivorship, tiers
+from cashops.counterparties import (
+    feeds,
+    ownership,
+    parties,
+    pinning,
+    resolving,
+    review,
+    rule_tables,
+    silver,
+    sql,
+    survivorship,
+    tiers,
+)
 from cashops.counterparties.auditing import Audit
 from cashops.counterparties.checks import CHECKS
 from cashops.counterparties.rules import RESOLUTION_FILE, SETTINGS_FILE
@@ -92,7 +103,10 @@ CHAIN = Chain(
             *_sql(sources.UNCONFORMED_VALUES),
         ),
         "resolution": (
-            *(_pinned(matching.DECISIONS), *_sql(matching.DECIDED_RECORDS, matching.RECORD_TIES, matching.OVERUSED_IDENTIFIERS)),
+            *(
+                _pinned(matching.DECISIONS),
+                *_sql(matching.DECIDED_RECORDS, matching.RECORD_TIES, matching.OVERUSED_IDENTIFIERS),
+            ),
             _python(matching.MATCH_KEYS, resolving.match_keys, "records", "hasher"),
             _python(
                 *(matching.PAIR_SCORES, resolving.pair_scores, "records", "match_keys"),
@@ -100,7 +114,11 @@ CHAIN = Chain(
             ),
             _python(matching.PAIR_OUTCOMES, resolving.pair_outcomes, "records", "pair_scores"),
             _python(
-                matching.ENTITY_MEMBERS, resolving.entity_members, "records", "pair_outcomes", follows=("pair_outcomes",)
+                matching.ENTITY_MEMBERS,
+                resolving.entity_members,
+                "records",
+                "pair_outcomes",
+                follows=("pair_outcomes",),
             ),
             _python(matching.RETIRED_COUNTERPARTIES, resolving.retired_counterparties, "entity_members"),
             _python(matching.PEOPLE, parties.people, "parties.sql"),

@@ -32,7 +32,11 @@ CHECKS = (
     _should(sources.REJECTED_ROWS, "no_rows_in_quarantine", "No row was rejected."),
     _should(sources.DRIFT, "drift_is_reviewed", "No drift was let through without a person's approval."),
     _should(sources.UNCONFORMED_VALUES, "values_conform", "Every country, identifier and enumerated value is known."),
-    _should(matching.OVERUSED_IDENTIFIERS, "identifiers_are_not_overused", "No identifier is on too many names to be anyone's."),
+    _should(
+        matching.OVERUSED_IDENTIFIERS,
+        "identifiers_are_not_overused",
+        "No identifier is on too many names to be anyone's.",
+    ),
     _must(matching.ENTITY_MEMBERS, "each_record_is_in_one_entity", "Each record has exactly one counterparty."),
     _must(
         matching.ENTITY_MEMBERS,
@@ -46,12 +50,16 @@ CHECKS = (
         "Records that a person called the same are together, and those called different are apart.",
     ),
     _should(matching.FLAGGED_MERGES, "identifiers_join_related_names", "No identifier has merged unrelated names."),
-    _must(gold.COUNTERPARTIES, "every_entity_has_its_record", "Each id with members has one master record, and no other."),
+    _must(
+        gold.COUNTERPARTIES, "every_entity_has_its_record", "Each id with members has one master record, and no other."
+    ),
     _should(gold.COUNTERPARTIES, "no_risk_is_hidden", "No record has a higher rating or PEP status than its master."),
     *map(_audited, gold.GOLD),
     _should(gold.BENEFICIAL_OWNERS, "holdings_add_up", "No counterparty's current holdings come to more than 100%."),
     _must(gold.TRANSACTIONS, "every_transaction_is_kept", "Each source's transaction is there, or another's copy is."),
-    _should(gold.CONTROL_FINDINGS, "every_row_is_tied", "Each person, account, payment, alert and finding is someone's."),
+    _should(
+        gold.CONTROL_FINDINGS, "every_row_is_tied", "Each person, account, payment, alert and finding is someone's."
+    ),
     _should(answers.ULTIMATE_OWNERS, "every_chain_ends", "No companies own each other with nobody above them."),
     _should(matching.REVIEW_METRICS, "reviews_are_timely", "No pair has waited longer than `review_within_days`."),
 )

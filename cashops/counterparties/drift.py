@@ -137,5 +137,7 @@ def _problem(request: Request, place: Place, number: int, kind: str, name: str, 
         found = {"number": "numbers", "date": "dates", "text": "text"}[value]
         message = f"It holds {found}, as it never has in {place.folder}. Correct the file, or {approve}"
         return Problem(message, request.path, column=name)
-    message = f"is new to {place.folder}. Say what it means in rules/counterparties/values.csv if need be, and {approve}"
+    message = (
+        f"is new to {place.folder}. Say what it means in rules/counterparties/values.csv if need be, and {approve}"
+    )
     return Problem(message, request.path, column=name, value=value)

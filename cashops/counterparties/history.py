@@ -53,7 +53,9 @@ class History:
         for entry in db.execute(entries):
             path, change = bronze.path_of(project, entry.sha256), entry.change
             if not path.exists():
-                raise Refused(f"{path} is missing, and holds counterparties' ids and history. Restore it from a backup.")
+                raise Refused(
+                    f"{path} is missing, and holds counterparties' ids and history. Restore it from a backup."
+                )
             files.setdefault(entry.table_name, []).append(os.fspath(path))
         return cls(files, change)
 

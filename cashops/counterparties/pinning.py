@@ -33,9 +33,18 @@ _DECIDED = pl.Schema({name: kind for name, kind in matching.DECIDED_RECORDS.sche
 
 def of_settings(settings: CounterpartySettings) -> dict[str, object]:
     """Each by itself, so that an edit rebuilds only the tables that use that one."""
-    plain = ("home_country", "currency", "source_priority", "survivorship", "days_after_finding", "bronze_retention_days")
+    plain = (
+        "home_country",
+        "currency",
+        "source_priority",
+        "survivorship",
+        "days_after_finding",
+        "bronze_retention_days",
+    )
     return {name: getattr(settings, name) for name in (*plain, "owner_threshold_percent", "review_within_days")} | {
-        "remedied_dispositions": pl.DataFrame({"disposition": settings.remedied_dispositions}, {"disposition": pl.String}),
+        "remedied_dispositions": pl.DataFrame(
+            {"disposition": settings.remedied_dispositions}, {"disposition": pl.String}
+        ),
         "kyc_months": pl.DataFrame(list(settings.kyc_months), ["risk_rating", "months"], orient="row"),
     }
 
@@ -148,7 +157,9 @@ def _file_values(
 
     return {
         "files_rows": sources.FILES.frame(rows),
-        "rejected_files": paths([each.stored.key for each in loaded if each.stored.rejected_rows], "rejected", REJECTED),
+        "rejected_files": paths(
+            [each.stored.key for each in loaded if each.stored.rejected_rows], "rejected", REJECTED
+        ),
         **{
             f"{feed.kind}_files": Loaded(files, paths([file.reading for file in files], "rows", feed.schema))
             for feed in feeds.FEEDS

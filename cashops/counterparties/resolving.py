@@ -44,7 +44,11 @@ def match_keys(patch: Patch, vocabulary: Vocabulary) -> None:
 
 
 def pair_scores(
-    patch: Patch, record_ties: pl.DataFrame, decided_records: pl.DataFrame, resolution: Resolution, vocabulary: Vocabulary
+    patch: Patch,
+    record_ties: pl.DataFrame,
+    decided_records: pl.DataFrame,
+    resolution: Resolution,
+    vocabulary: Vocabulary,
 ) -> None:
     con = patch.con
     records = _in_order(con, "records", pairs.COLUMNS)
@@ -76,7 +80,9 @@ def outcomes(
     """`records` are in order of `record_key`."""
     found = matching.match(records, pairs.placed(scored, records), matching.rulings(decided, records), resolution)
     keys = {f"{side}_key": records["record_key"].gather(found[side]) for side in ("left", "right")}
-    basis = pl.col("basis").replace_strict({basis.value: word for basis, word in _BASES.items()}, return_dtype=pl.String)
+    basis = pl.col("basis").replace_strict(
+        {basis.value: word for basis, word in _BASES.items()}, return_dtype=pl.String
+    )
     return found.with_columns(basis, **keys).select(tables.PAIR_OUTCOMES.schema.names())
 
 
@@ -110,7 +116,10 @@ def entity_members(patch: Patch, history: History, audit: Audit) -> None:
         _in_order(con, "records", ("record_key",)),
         _columns(con, "pair_outcomes", ("left_key", "right_key"), "where outcome = 'merged'"),
     )
-    live, retired = claims(con, history, tables.ENTITY_MEMBERS), retired_claims(con, history, tables.RETIRED_COUNTERPARTIES)
+    live, retired = (
+        claims(con, history, tables.ENTITY_MEMBERS),
+        retired_claims(con, history, tables.RETIRED_COUNTERPARTIES),
+    )
     numbered = ids.assign(found, live, retired, history.last_change)
     if not patch.is_whole:
         con.register("numbered", numbered)

@@ -21,7 +21,9 @@ AGENT = "14 Harbour Street, Limassol 3025"
 
 
 def _words(random, count):
-    syllables = pl.Series([c + v + e for c in "bcdfghklmnprstvwz" for v in "aeiou" for e in ("", "", "n", "r", "l", "s")])
+    syllables = pl.Series(
+        [c + v + e for c in "bcdfghklmnprstvwz" for v in "aeiou" for e in ("", "", "n", "r", "l", "s")]
+    )
     parts = [syllables.gather(random.integers(len(syllables), size=count)) for _ in range(3)]
     return (parts[0] + parts[1] + _some(random, parts[2], 0.8).fill_null("")).str.to_titlecase()
 

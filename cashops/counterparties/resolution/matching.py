@@ -7,9 +7,9 @@ import numpy as np
 import polars as pl
 
 from cashops.counterparties.resolution import clustering, sharing
+from cashops.counterparties.resolution.arrays import Array
 from cashops.counterparties.resolution.clustering import Basis, Constraints, Trait
 from cashops.counterparties.resolution.sharing import scope
-from cashops.counterparties.resolution.arrays import Array
 from cashops.counterparties.settings import Resolution
 
 MERGED, REVIEW, APART = OUTCOMES = ("merged", "review", "apart")
@@ -85,9 +85,7 @@ def _constraints(
     )
 
 
-def match(
-    records: pl.DataFrame, pairs: pl.DataFrame, ruled: Sequence[Ruling], resolution: Resolution
-) -> pl.DataFrame:
+def match(records: pl.DataFrame, pairs: pl.DataFrame, ruled: Sequence[Ruling], resolution: Resolution) -> pl.DataFrame:
     """`pairs`, and those that people joined, with `basis`, `outcome` and `held_by`."""
     thresholds, records = resolution.thresholds, sharing.usable_identifiers(records, resolution)
     pairs = pairs.join(ruled_links(ruled), on=["left", "right"], how="full", coalesce=True)

@@ -31,7 +31,9 @@ def _alike(rows: pl.DataFrame, ground: str) -> tuple[Array, Array]:
     keys = rows.select(pl.when(names.is_not_null()).then(ground)).to_series()
     # Names are sorted, so an added word can put one far from its twin. Its first or its last word still finds it.
     ends = (keys.cast(pl.String) + names.str.split(" ").list.get(end) for end in (0, -1))
-    left, right = map(np.concatenate, zip(*(_pairs(each, names, _LARGEST_BLOCK) for each in (keys, *ends)), strict=True))
+    left, right = map(
+        np.concatenate, zip(*(_pairs(each, names, _LARGEST_BLOCK) for each in (keys, *ends)), strict=True)
+    )
     if not len(left):
         return left, right
     ours, theirs = names.gather(left), names.gather(right)

@@ -138,8 +138,11 @@ class Scorer:
             "name": np.interp(similarity, *_NAME_CURVE) - 0.08 * ((names.shared < _DISTINCTIVE) & (similarity > 0.4)),
             "legal_form": -weights.other_legal_form * _differ(profiles.legal_form, left, right),
             "address": np.nan_to_num(weights.address * tells * for_it - weights.other_address * against),
-            "country": np.where(elsewhere, -weights.other_country, weights.country * _agree(profiles.country, left, right)),
-            "date": weights.incorporation_date * nearness - weights.other_date * (days > self.resolution.date_window_days),
+            "country": np.where(
+                elsewhere, -weights.other_country, weights.country * _agree(profiles.country, left, right)
+            ),
+            "date": weights.incorporation_date * nearness
+            - weights.other_date * (days > self.resolution.date_window_days),
             "type": -weights.other_type * _differ(profiles.type, left, right),
         }
         for kind, values in profiles.contacts.items():

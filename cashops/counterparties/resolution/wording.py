@@ -84,7 +84,9 @@ def sentences() -> list[pl.Expr]:
         *((0.995, "are the same"), (0.85, "are nearly the same"), (0.55, "are alike")),
         *((0.2, "have something in common"), (0, "are unrelated")),
     )
-    addresses = _graded("address_similarity", (0.995, "are the same"), (0.75, "agree"), (0.55, "partly agree"), (0, "differ"))
+    addresses = _graded(
+        "address_similarity", (0.995, "are the same"), (0.75, "agree"), (0.55, "partly agree"), (0, "differ")
+    )
     days = (pl.col("left_incorporation_date") - pl.col("right_incorporation_date")).dt.total_days().abs()
     dates = pl.when(days == 0).then(pl.format("Both were incorporated on {}", "left_incorporation_date"))
     same_country = pl.col("left_jurisdiction") == pl.col("right_jurisdiction")

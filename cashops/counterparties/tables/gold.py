@@ -24,7 +24,10 @@ COUNTERPARTIES = table(
     COUNTERPARTY_ID,
     *FIELDS,
     integer("records", "How many source records it has."),
-    *(text(f"{name}_source", f"The record that gave `{name}`, as `source/record_id`.").optional for name in FIELD_NAMES),
+    *(
+        text(f"{name}_source", f"The record that gave `{name}`, as `source/record_id`.").optional
+        for name in FIELD_NAMES
+    ),
     *AUDIT,
     key=("counterparty_id",),
 )
