@@ -11,7 +11,7 @@ from cashops.storage.runs import Run
 
 
 def expire(db: sa.Connection, run: Run, days: int | None) -> None:
-    """A rebuild reads every loaded file, so only a retracted or superseded one can go, and none that a kept version lists."""
+    """A rebuild reads every loaded file. So only retracted and superseded ones go, once no kept version lists them."""
     project = run.project
     if days is None or project.scratch_marker.exists():
         return

@@ -64,9 +64,11 @@ def _by_spelling(groups: Mapping[str, str]) -> dict[str, str]:
 
 @cache
 def built_in_places() -> dict[str, str]:
-    names = {}
+    names: dict[str, str] = {}
     for country in _FEDERAL:
-        for region in sorted(pycountry.subdivisions.get(country_code=country) or (), key=lambda each: each.code):
+        for region in sorted(
+            (each for each in pycountry.subdivisions if each.country_code == country), key=lambda each: each.code
+        ):
             names |= {region.name: region.code, region.code: region.code}
     for entry in pycountry.countries:  # after the regions, so that Georgia is the country
         for kind in ("alpha_2", "alpha_3", "numeric", "name", "official_name", "common_name"):

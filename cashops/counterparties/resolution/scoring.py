@@ -1,6 +1,7 @@
 """Scores pairs of records. A score is the sum of what each field gives, so it can be explained field by field."""
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -35,11 +36,11 @@ def _agree(values: Array, left: Array, right: Array) -> Array:
     return np.asarray((values[left] == values[right]) & (values[left] != 0))
 
 
-def _likeness(texts: pl.Series, left: Array, right: Array, scorer: object) -> Array:
+def _likeness(texts: pl.Series, left: Array, right: Array, scorer: Any) -> Array:
     if not len(left):
         return np.zeros(0, np.float32)
     pairs = (texts.gather(side).to_numpy() for side in (left, right))
-    return np.asarray(cpdist(*pairs, scorer=scorer, dtype=np.float32))  # type: ignore[call-overload]
+    return np.asarray(cpdist(*pairs, scorer=scorer, dtype=np.float32))
 
 
 class Scorer:

@@ -33,7 +33,7 @@ COUNTERPARTIES = table(
 )
 BENEFICIAL_OWNERS = table(
     "beneficial_owners",
-    "The owners, directors and signatories of each counterparty, past and present. The latest statement of each counts.",
+    "The owners, directors and signatories of each counterparty, past and present, each as it was last stated.",
     *(COUNTERPARTY_ID, OWNER_ID, sources.ROLE, OWNER_NAME, sources.PERCENT, *sources.TERM),
     flag("is_current", "Whether it holds on the run's date."),
     *sources.PERSONAL,
