@@ -1,0 +1,35 @@
+"""The rules and decisions that the lifecycle follows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from cashops.collections.settings import CollectionsSettings
+from cashops.storage.files import digest
+
+# Stand for every segment, and for accounts that have none, in a cutover.
+EVERY_SEGMENT, NO_SEGMENT = "*", "-"
+
+
+class Rung(NamedTuple):
+    step: int
+    day: int
+    action: str
+    template: str | None
+
+
+@dataclass(frozen=True)
+class Policy:
+    settings: CollectionsSettings
+    ladders: Mapping[str, tuple[Rung, ...]]
+    # The mode that people have given each segment, by its name in lower case.
+    cutovers: Mapping[str, str] = field(default_factory=dict)
+    # Changes when balances may have moved for no reason in the source: a file retracted, or read differently.
+    basis: str = ""
+
+    def is_shadow(self, segment: str | None) -> bool:
+        default = self.cutovers.get(EVERY_SEGMENT, self.settings.mode)
+        return self.cutovers.get((segment or NO_SEGMENT).lower(), default) == "shadow"
+
+    def ladder_digest(self, profile: str | None) -> str:
+        return digest([tuple(rung) for rung in self.ladders.get(profile or "", ())])

@@ -1,0 +1,43 @@
+"""What one file of changes holds, and the rules that every change must meet, whatever its format."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from cashops.collections.sources.cells import Cells
+from cashops.storage.problems import Problem, Refused
+
+Version = dict[str, Any]
+
+
+@dataclass
+class Changes:
+    cells: Cells
+    rows: list[Version] = field(default_factory=list)
+    lines: int = 0
+    unknown_columns: dict[str, None] = field(default_factory=dict)
+    # The time and line of the last change that emptied the source's table.
+    truncation: tuple[datetime, int] | None = None
+
+    def add(self, version: Version, *, is_partial: bool = False) -> None:
+        """`version` has only the fields that were given."""
+        mirrored = self.cells.mirrored
+        for name, value in self.cells.options.constants.items():
+            if version.get(name) is None and name in mirrored.fields and (name in version or not is_partial):
+                version[name] = self.cells.text(name, value)
+        for name in self.cells.required:
+            is_needed = name == mirrored.key or (version["op"] != "D" and (name in version or not is_partial))
+            if is_needed and version.get(name) is None:
+                raise Refused(Problem(lack(name, version["op"], name in version), row=version["source_row"]))
+        if version.get("contact_index"):
+            version[mirrored.key] += f"/{version['contact_index']}"
+        version["given"] = sum(bit for name, bit in mirrored.bits.items() if name in version)
+        self.rows.append(version)
+
+
+def lack(name: str, op: str, is_blank: bool) -> str:
+    if op == "D":
+        return f"This delete has no {name}, so its row cannot be found. Make the source send the key with deletes."
+    if is_blank:
+        return f"Its {name} is blank. Only a delete may leave that out."
+    return f"It has no {name}. If the source calls that something else, map it under `columns` in rules/feeds.yaml."

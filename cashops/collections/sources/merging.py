@@ -1,0 +1,57 @@
+"""Merges a feed's snapshots and changes, working only on the keys that new files and decisions touch."""
+
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from cashops.collections import sql
+from cashops.collections.feeds import BILLS, Mirrored
+from cashops.collections.sources import readings
+from cashops.storage.layers import Patch
+
+# If any of these changes for a file that is already merged, or the file is retracted, the feed is merged afresh.
+_FOOTING = ("file_id", "reading", "ledger", "mode", "export_id", "export_at")
+
+
+def _footing(files: pl.DataFrame) -> int:
+    return int(files.select(_FOOTING).hash_rows().bitwise_xor() or 0)  # type: ignore[arg-type]
+
+
+def merge(patch: Patch, feed: Mirrored, files: pl.DataFrame, decisions: pl.DataFrame, shelf: str) -> None:
+    con = patch.con
+    new = files.filter(pl.col("file_id") > patch.memo.get("last_file", 0))
+    is_followable = patch.memo.get("footing") == _footing(files.head(files.height - new.height))
+    if not patch.is_whole and (not is_followable or new["truncated_at"].count()):
+        patch.start_afresh()
+        new = files
+    paths = [str(path) for folder in new["folder"].unique().sort() for path in sorted(Path(shelf, folder).iterdir())]
+    con.register("all_files", files)
+    con.register("all_decisions", decisions)
+    con.execute("set variable new_readings = ?", [paths or [_empty(feed, shelf)]])
+    con.execute("set variable last_file = ?", [patch.memo.get("last_file", 0)])
+    con.execute("set variable last_decision = ?", [patch.memo.get("last_decision", 0)])
+    con.execute(sql.read("merge_files"))
+    names: dict[str, Any] = {"feed": feed, "is_open": "is_open(amount_due, disputed)" if feed is BILLS else "true"}
+    con.execute(
+        sql.read(
+            "merge_start",
+            **names,
+            is_whole=patch.is_whole,
+            is_truncated=bool(files["truncated_at"].count()),
+            may_close="complete" in new["mode"],
+        )
+    )
+    patch.take_out(feed.key, "touched")
+    con.execute(sql.read("merge_fold", **names, required_bits=sum(feed.bits[name] for name in feed.required)))
+    patch.put_in(sql.read("merge_rows", feed=feed))
+    con.execute("; ".join(f"drop table {name}" for name in ("earlier", "versions", "exported", "ordered", "folded")))
+    patch.memo.update(
+        last_file=files["file_id"].max() or 0, last_decision=decisions["decision_id"].max() or 0, footing=_footing(files)
+    )
+
+
+def _empty(feed: Mirrored, shelf: str) -> str:
+    folder = Path(shelf, f"empty-{feed.name}")
+    readings.write([pl.DataFrame(schema=feed.schema)], folder)
+    return str(next(folder.iterdir()))

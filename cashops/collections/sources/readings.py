@@ -1,0 +1,119 @@
+"""One billing file to versions of rows, with the few facts about the file that merging needs."""
+
+import json
+import shutil
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+import polars as pl
+
+from cashops.collections.feeds import BILLS
+from cashops.collections.sources import delimited, streams
+from cashops.collections.sources.cells import Cells
+from cashops.collections.sources.changes import Changes
+from cashops.collections.sources.delimited import Irregular, Remarks, Shape
+from cashops.intake.readings import Stored
+from cashops.storage.files import replacing
+from cashops.storage.problems import Problem, Refused, counted
+from cashops.storage.text import decode
+
+_PROBLEMS_SHOWN = 20
+
+
+@dataclass(frozen=True)
+class Shelved(Stored):
+    """Its rows are those with its `number` in the Parquet files of `folder`."""
+
+    folder: str
+    unknown_columns: list[str]
+    # Of a snapshot: its latest updated_at, if every row has one; and as JSON, the debt that it lists by currency.
+    latest: datetime | None = None
+    debt: str = "{}"
+    truncated_at: datetime | None = None
+    truncated_row: int | None = None
+
+
+def number_of(key: str) -> int:
+    return int(key[:15], 16)
+
+
+def shelved_changes(changes: Changes, key: str, folder: str, name: str) -> Shelved:
+    """An update that changes a key makes two rows, so rows are counted by their lines."""
+    loaded = len({row["source_row"] for row in changes.rows})
+    at, line = changes.truncation or (None, None)
+    notes = [f"{name}, line {line}: the source's table was emptied, so earlier rows no longer count."] if at else []
+    unknown = list(changes.unknown_columns)
+    return Shelved(key, changes.lines, loaded, 0, changes.lines - loaded, 0, notes, folder, unknown, None, "{}", at, line)
+
+
+def write(frames: Iterable[pl.DataFrame], folder: Path) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    for number, frame in enumerate(frames):
+        with replacing(folder / f"{number:05}.parquet") as draft:
+            frame.write_parquet(draft, compression="lz4", statistics=False, row_group_size=125_000)
+
+
+def read_whole(source: Path, name: str, shape: Shape | None, cells: Cells, currency: str, folder: Path) -> Shelved:
+    """Runs in the reader's process. The folder is named by the reading's key."""
+    key, schema = folder.name, cells.mirrored.schema
+    numbered = pl.lit(number_of(key), pl.Int64).alias("reading")
+    with source.open("rb") as file:
+        start = file.read(100)
+    if streams.is_stream(name, start):
+        changes = streams.read(decode(source.read_bytes()), cells)
+        write([pl.DataFrame(changes.rows, schema).with_columns(numbered)], folder)
+        return shelved_changes(changes, key, key, name)
+    remarks = Remarks()
+    try:
+        if not (shape or start.startswith(b"PAR1")):
+            raise Irregular
+        write((rows.with_columns(numbered) for rows in delimited.read_many(source, shape, cells, remarks)), folder)
+        if not folder.exists():
+            raise Irregular
+    except Irregular:
+        rows = delimited.read_any(source.read_bytes(), name, shape, cells, currency, remarks)
+        write([rows.with_columns(numbered)], folder)
+    return _described(pl.scan_parquet(sorted(folder.iterdir()), glob=False), key, cells, remarks)
+
+
+def _described(rows: pl.LazyFrame, key: str, cells: Cells, remarks: Remarks) -> Shelved:
+    times = pl.col("updated_at")
+    count, latest = rows.select(pl.len(), pl.when(times.null_count() == 0).then(times.max())).collect().row(0)
+    repeats = _repeats(rows, cells) if cells.is_snapshot else 0
+    debt = {}
+    if cells.is_snapshot and cells.mirrored.name == BILLS.name:
+        owed = rows.filter(pl.col("amount_due") > 0).group_by(pl.col("currency").fill_null(""))
+        debt = dict(owed.agg(pl.col("amount_due").sum().cast(pl.String)).sort("currency").collect().iter_rows())
+    rejected = len(remarks.rejected)
+    notes = [f"{reason} The row was left out." for reason in remarks.rejected[:_PROBLEMS_SHOWN]]
+    return Shelved(
+        *(key, remarks.all_rows, count - repeats, repeats, remarks.all_rows - count - rejected, rejected, notes),
+        *(key, remarks.unknown_columns, latest, json.dumps(debt)),
+    )
+
+
+def _repeats(rows: pl.LazyFrame, cells: Cells) -> int:
+    """How many rows repeat a key. Unless their times say which is the later, they must be the same."""
+    key = cells.mirrored.key
+    hashes = rows.select(pl.col(key).hash()).collect(engine="streaming").to_series().sort()
+    repeated = hashes.filter(hashes == hashes.shift()).unique()
+    if repeated.is_empty():
+        return 0
+    suspects = rows.filter(pl.col(key).hash().is_in(repeated.implode())).collect(engine="streaming")
+    distinct = suspects.unique(list(cells.mirrored.fields), keep="first", maintain_order=True)
+    first = pl.col("source_row").first().over(key, "updated_at")
+    clashes = distinct.with_columns(first=first).filter(~pl.struct(key, "updated_at").is_first_distinct())
+    if clashes.height:
+        advice = "Export one row for each, or add `updated_at` to say which is the later."
+        shown = clashes.head(_PROBLEMS_SHOWN).select("source_sheet", "source_row", key, "first").iter_rows()
+        more = clashes.height - _PROBLEMS_SHOWN
+        raise Refused(
+            *(
+                Problem(f"is also the {key} of row {other}, which differs. {advice}", None, sheet, row, key, value)
+                for sheet, row, value, other in shown
+            ),
+            *([f"…and {counted(more, 'more problem')}."] if more > 0 else []),
+        )
+    return suspects.height - suspects[key].n_unique()

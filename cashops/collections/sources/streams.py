@@ -1,0 +1,198 @@
+"""Debezium and GoldenGate changes: one JSON object to a line."""
+
+import base64
+import json
+import re
+from datetime import datetime, timedelta
+from decimal import Decimal, InvalidOperation
+from typing import Any
+
+from cashops.collections.sources.cells import BLANKS, EPOCH, Cells, after_epoch
+from cashops.collections.sources.changes import Changes, Version
+from cashops.intake.layouts import Content
+from cashops.storage.problems import Problem, Refused
+
+SUFFIXES = (".json", ".jsonl", ".ndjson")
+_UNCHANGED = ("__debezium_unavailable_value", base64.b64encode(b"__debezium_unavailable_value").decode())
+_DEBEZIUM_OPS = {"c": "I", "u": "U", "d": "D", "r": "S", "t": "T", "m": None}
+_PER_SECOND = {"Timestamp": 10**3, "MicroTimestamp": 10**6, "NanoTimestamp": 10**9}
+_LOGS = (("commit_scn", "scn"), ("lsn",), ("commit_lsn", "change_lsn", "event_serial_no"), ("file", "pos", "row"))
+Json = dict[str, Any]
+
+
+def is_stream(name: str, start: bytes) -> bool:
+    return name.lower().endswith(SUFFIXES) or start.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{")
+
+
+def read(text: str, cells: Cells) -> Changes:
+    stream = _Stream(cells)
+    for number, line in enumerate(text.removesuffix("\n").split("\n"), start=1):
+        stream.lines = number
+        try:
+            if line.strip():
+                stream.take(json.loads(line, parse_float=Decimal))
+        except (json.JSONDecodeError, RecursionError):
+            message = "This is not one whole JSON object. If the file was cut short, copy it again."
+            raise Refused(_on_line(Problem(message), number)) from None
+        except Refused as refusal:
+            raise Refused(_on_line(refusal.problems[0], number)) from None
+        except (AttributeError, KeyError, TypeError, ValueError):
+            message = "This is not a Debezium or GoldenGate change: part of its envelope is missing or misshapen."
+            raise Refused(_on_line(Problem(message), number)) from None
+    return stream
+
+
+def _on_line(problem: Problem, number: int) -> Problem:
+    """The file is named later, before this."""
+    return Problem(problem.message, f"line {number}", column=problem.column, value=problem.value)
+
+
+def _position(log: str, *numbers: int) -> str:
+    """Text that sorts as the numbers do."""
+    return f"{log}:{'.'.join(f'{number:032}' for number in numbers)}"
+
+
+def _debezium_position(source: Json) -> str | None:
+    names = next((names for names in _LOGS if any(source.get(name) for name in names[:2])), None)
+    if not names:
+        return None
+    parts = [str(source.get(name) or 0) for name in names]
+    if names[0] == "file":
+        log, _, parts[0] = parts[0].rpartition(".")
+        return _position(log, *map(int, parts))
+    if parts[0] == "0":  # no commit number was sent
+        parts[0] = parts[1]
+    return _position(names[0], *(int(part.replace(":", ""), 16) if ":" in part else int(part) for part in parts))
+
+
+def _unscaled(encoded: str, scale: int) -> Decimal:
+    try:
+        return Decimal(f"{int.from_bytes(base64.b64decode(encoded, validate=True), signed=True)}E{-scale}")
+    except ValueError:
+        raise ValueError("is not a number in base64.") from None
+
+
+class _Stream(Changes):
+    def __init__(self, cells: Cells) -> None:
+        super().__init__(cells)
+        self._titles: dict[tuple[str, ...], dict[str, str]] = {}
+
+    def take(self, event: Json | None) -> None:
+        schema = None
+        if event is not None and "payload" in event:
+            schema, event = event.get("schema"), event["payload"]
+        if event is None:  # a tombstone, which follows a delete and adds nothing to it
+            return
+        if "op_type" in event:
+            self._goldengate(event)
+        else:
+            self._debezium(event, schema or {})
+
+    def _goldengate(self, event: Json) -> None:
+        op = event["op_type"].upper()
+        if op not in ("I", "U", "D", "T"):
+            raise Refused(Problem("is not I, U, D or T.", column="op_type", value=op))
+        stamp = event.get("op_ts") and self._value("changed_at", "op_ts", event["op_ts"], {})
+        position = _position("goldengate", int(event["pos"])) if event.get("pos") else None
+        self._change(op, event, {}, {"changed_at": stamp, "log_position": position}, is_partial=op == "U")
+
+    def _debezium(self, event: Json, schema: Json) -> None:
+        if event["op"] not in _DEBEZIUM_OPS:
+            raise Refused(Problem("is not c, u, d, r, t or m.", column="op", value=str(event["op"])))
+        if not (op := _DEBEZIUM_OPS[event["op"]]):
+            return
+        source = event.get("source") or {}
+        if op == "I" and str(source.get("snapshot")).lower() in ("true", "first", "last", "incremental"):
+            op = "S"  # older connectors call a snapshot's reads inserts
+        stamp = None if source.get("ts_ms") is None else after_epoch(int(source["ts_ms"]), 1000)
+        images = (part for part in schema.get("fields", ()) if part.get("field") in ("before", "after"))
+        types = {column["field"]: column for image in images for column in image.get("fields", ())}
+        self._change(op, event, types, {"changed_at": stamp, "log_position": _debezium_position(source)})
+
+    def _change(self, op: str, event: Json, types: Json, about: Version, is_partial: bool = False) -> None:
+        about |= {"source_row": self.lines}
+        if op == "T":
+            if not about["changed_at"]:
+                raise Refused("This truncation has no time, so what it removed cannot be told.")
+            self.truncation = max(self.truncation or (datetime.min, 0), (about["changed_at"], self.lines))  # noqa: DTZ901
+            return
+        identity = (self.cells.mirrored.key, "contact_index")
+        was, _ = self._image(event.get("before") or {}, types, only=identity)
+        if op == "D":
+            self.add(was | about | {"op": "D"})
+            return
+        now, has_gaps = self._image(event["after"] or {}, types)
+        if any(was.get(name) is not None and now.get(name, was[name]) != was[name] for name in identity):
+            self.add(was | about | {"op": "D"})  # the key has changed, so the row moves
+            was, _ = self._image(event["before"], types)
+        self.add(was | now | about | {"op": op}, is_partial=is_partial or has_gaps)
+
+    def _image(self, image: Json, types: Json, only: tuple[str, ...] = ()) -> tuple[Version, bool]:
+        """The fields that a row's image gives, and whether it left any out as unchanged."""
+        columns = tuple(image)
+        if columns not in self._titles:
+            header = self.cells.matcher.match(list(columns))
+            self.unknown_columns |= dict.fromkeys(header.unknown)
+            fields = self.cells.mirrored.fields
+            self._titles[columns] = {name: columns[at[0]] for name, at in header.positions.items() if name in fields}
+        titles = {name: title for name, title in self._titles[columns].items() if name in only or not only}
+        values = {
+            name: self._value(name, title, image[title], types.get(title, {}))
+            for name, title in titles.items()
+            if image[title] not in _UNCHANGED
+        }
+        return values, len(values) < len(titles)
+
+    def _value(self, name: str, title: str, value: object, declared: Json) -> object:
+        try:
+            return None if value is None else self._typed(name, self._decoded(name, value, declared), declared)
+        except (ValueError, InvalidOperation, OverflowError) as error:
+            message = str(error) if isinstance(error, ValueError) else "is too large. Correct it."
+            raise Refused(Problem(message, column=title, value=str(value))) from None
+
+    def _decoded(self, name: str, value: object, declared: Json) -> object:
+        scales = self.cells.options.base64
+        if isinstance(value, dict) and value.keys() == {"scale", "value"}:
+            return _unscaled(value["value"], int(value["scale"]))
+        if isinstance(value, dict | list | float):
+            raise ValueError("is not a single value.")
+        if not isinstance(value, str):
+            return value
+        if declared.get("type") == "bytes" and str(declared.get("name")).endswith("Decimal"):
+            return _unscaled(value, int(declared["parameters"]["scale"]))
+        if isinstance(scales, dict) and name in scales:
+            return _unscaled(value, scales[name])
+        is_amount = self.cells.mirrored.fields.get(name) is Content.MONEY
+        could_be_base64 = len(value) % 4 == 0 and re.fullmatch(r"[A-Za-z0-9+/]+={0,2}", value)
+        if is_amount and could_be_base64 and scales is None and not declared:
+            raise ValueError(
+                f"may be base64, and no schema says. In rules/feeds.yaml, give its scale, as in `base64: {{{name}: 2}}`,"
+                " or set `base64: none` if amounts are plain text."
+            )
+        return value
+
+    def _typed(self, name: str, value: object, declared: Json) -> object:
+        cells = self.cells
+        content = cells.matcher.layout.fields[name]
+        if isinstance(value, Decimal) and value == value.to_integral_value() and value.adjusted() < 40:
+            value = int(value)
+        if content is Content.MONEY and not isinstance(value, bool):
+            if not (text := str(value).strip()):
+                return None
+            if not re.fullmatch(r"[-+]?\d+(\.\d+)?([eE][-+]?\d+)?", text, re.ASCII) or abs(Decimal(text)) >= 10**14:
+                raise ValueError("is not an amount. Write it like -1234.56.")
+            return Decimal(text).quantize(Decimal("0.0001"))
+        if content in (Content.DATE, Content.TIME) and type(value) is int and not cells.options.epoch_seconds:
+            unit = str(declared.get("name")).rpartition(".")[2]
+            if unit == "Date" or (unit not in _PER_SECOND and abs(value) < 100_000):
+                moment = EPOCH + timedelta(days=value)
+            elif unit not in _PER_SECOND and 19_000_101 <= value <= 21_991_231:
+                moment = datetime.fromisoformat(str(value))
+            else:
+                moment = after_epoch(value, _PER_SECOND.get(unit))
+            return moment.date() if content is Content.DATE else moment
+        text = str(value).strip(BLANKS)
+        if content is Content.DATE and re.search(r"T[\d:.]+Z$", text):  # an instant, whose day depends on the zone
+            instant = cells.moment(text)
+            return instant and (instant.date() if not instant.time().hour else cells.local_day(instant))
+        return cells.readers[name](text) if text else None

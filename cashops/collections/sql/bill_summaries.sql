@@ -1,0 +1,61 @@
+with bills as not materialized (
+    select bill_unit_id, currency, bill_date, due_date, total, written_off, days_to_close, changed_at, updated_at,
+        balance_of(amount_due, disputed, $disputed_is_deducted) as balance, disputed_part(balance, disputed) as in_dispute,
+        $as_of - due_date as days
+    from collections.bills {{ only }}
+), by_currency as materialized (
+    select bill_unit_id, currency as stated_currency, count(*) as bills, count(*) filter (balance > 0) as open_bills,
+        sum(balance) filter (balance > 0) as open_amount,
+        sum(balance) filter (balance > 0 and days between 1 and 30) as overdue_1_30,
+        sum(balance) filter (balance > 0 and days between 31 and 60) as overdue_31_60,
+        sum(balance) filter (balance > 0 and days between 61 and 90) as overdue_61_90,
+        sum(balance) filter (balance > 0 and days > 90) as overdue_over_90,
+        sum(in_dispute) filter (days > 0) as disputed_amount,
+        sum(-balance) filter (balance < 0) as credit_amount,
+        min(due_date) filter (balance > 0 and days > 0) as oldest_due_date,
+        sum(total) filter (bill_date <= $as_of) as billed_to_date,
+        sum(total) filter (bill_date between $as_of - 89 and $as_of) as billed_90_days,
+        count(*) filter (balance > 0 and (total is null or bill_date is null)) as bills_without_total,
+        sum(abs(written_off)) as written_off_to_date,
+        sum(days_to_close) as closing_days, count(days_to_close) as closed_bills,
+        max(changed_at) as bills_changed_at, max(updated_at) as bills_updated_at,
+        min(least(
+            if(balance > 0, greatest(due_date, $as_of) + 1, null),
+            case when bill_date > $as_of then bill_date when bill_date >= $as_of - 89 then bill_date + 90 end
+        )) as moves_on
+    from bills group by all
+), bill_times as (
+    select bill_unit_id, max(bills_changed_at) as bills_changed_at, max(bills_updated_at) as bills_updated_at
+    from by_currency group by all
+), paid as (
+    select bill_unit_id, currency as stated_currency, sum(amount) as paid_to_date,
+        sum(abs(unapplied_amount)) as credit_amount,
+        max(coalesce(greatest(payment_date, updated_at::date), changed_at::date)) filter (
+            abs(amount) > abs(coalesce(unapplied_amount, 0))
+            and (changed_at > bills_changed_at or (bills_updated_at is null and arrived_at > bills_changed_at))
+            and not coalesce(updated_at is null and payment_date < bills_updated_at::date, false)
+        ) as unreflected_payment_on
+    from (from collections.payments {{ only }})
+    join (select file_id, arrived_at from collections.files) using (file_id)
+    left join bill_times using (bill_unit_id)
+    group by all
+), parts as (
+    select *, coalesce(stated_currency, own_currency, min(stated_currency) over (partition by bill_unit_id), $currency)
+        as currency
+    from (from by_currency union all by name from paid)
+    left join (select bill_unit_id, currency as own_currency from collections.bill_units {{ only }}) using (bill_unit_id)
+), summed as (
+    select bill_unit_id, currency,
+        coalesce(sum(columns([
+            'bills', 'open_bills', 'open_amount', 'overdue_1_30', 'overdue_31_60', 'overdue_61_90', 'overdue_over_90',
+            'disputed_amount', 'credit_amount', 'billed_to_date', 'billed_90_days', 'bills_without_total',
+            'written_off_to_date', 'paid_to_date'
+        ])), 0),
+        min(oldest_due_date) as oldest_due_date, round(sum(closing_days) / sum(closed_bills), 1) as average_days_to_close,
+        max(bills_changed_at) as bills_changed_at, max(unreflected_payment_on) as unreflected_payment_on,
+        min(moves_on) as moves_on
+    from parts group by bill_unit_id, currency
+)
+select *, overdue_1_30 + overdue_31_60 + overdue_61_90 + overdue_over_90 as overdue_amount,
+    coalesce($as_of - oldest_due_date, 0) as days_overdue, ageing_bucket(days_overdue) as ageing_bucket
+from summed

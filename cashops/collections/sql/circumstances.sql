@@ -1,0 +1,42 @@
+-- All that the lifecycle needs to know of the units in `wanted`, apart from what they owe.
+concerned as materialized (
+    from collections.units semi join wanted using (bill_unit_id)
+), addresses as (
+    select *, regexp_extract(
+        email, '^(?:[^<>@]*<)?([A-Za-z0-9.!#$%&''*+/=?^_`{|}~-]+@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+)>?\s*(?:$|[,;])', 1
+    ) as mailbox
+    from collections.contacts semi join concerned using (account_id)
+), reachable as (
+    select account_id, arg_min({name: name, email: mailbox}, contact_id) filter (mailbox != '') as contact,
+        arg_min(phone, contact_id) as phone
+    from addresses group by account_id
+), held as (
+    select bill_unit_id, arg_min(reason, kind) as hold from collections.holds semi join wanted using (bill_unit_id)
+    group by bill_unit_id
+), paid_for as (
+    select payer_unit_id as bill_unit_id, list(bill_unit_id order by bill_unit_id) as children
+    from collections.units
+    where payer_unit_id != bill_unit_id and payer_unit_id in (from wanted) and not exempt
+        and not coalesce(list_contains($closed_statuses, lower(unit_status)), false)
+        and not coalesce(list_contains($closed_statuses, lower(account_status)), false)
+    group by all
+), done_by_legacy as (
+    select bill_unit_id, list({action: action, step: step, done_on: done_on} order by done_on, step) as legacy
+    from collections.legacy_actions semi join wanted using (bill_unit_id) group by all
+), circumstances as (
+    select bill_unit_id, account_id, name, segment, account_status, unit_status, exempt, profile,
+        payer_unit_id is not distinct from bill_unit_id as pays_for_itself,
+        contact.name as contact_name, contact.email as email, phone, hold, children, legacy,
+        coalesce(
+            bill_unit_id in (select bill_unit_id from collections.do_not_contact)
+            or account_id in (select account_id from collections.do_not_contact)
+            or lower(contact.email) in (select email from collections.do_not_contact)
+            or '@' || split_part(lower(contact.email), '@', 2) in (select email from collections.do_not_contact),
+            false
+        ) as do_not_contact
+    from concerned
+    left join reachable using (account_id)
+    left join held using (bill_unit_id)
+    left join paid_for using (bill_unit_id)
+    left join done_by_legacy using (bill_unit_id)
+)

@@ -1,0 +1,20 @@
+create or replace temp macro ageing_bucket(days) as case
+    when days <= 0 then 'current' when days <= 30 then '1-30' when days <= 60 then '31-60'
+    when days <= 90 then '61-90' else 'over 90'
+end;
+
+create or replace temp macro is_open(amount_due, disputed) as amount_due != 0 or coalesce(disputed, 0) != 0;
+
+-- Some sources give disputed sums as negatives, and some have taken them off the amount due.
+create or replace temp macro balance_of(amount_due, disputed, is_deducted) as
+    amount_due + if(is_deducted, abs(coalesce(disputed, 0)), 0);
+
+create or replace temp macro disputed_part(balance, disputed) as greatest(0, least(balance, abs(coalesce(disputed, 0))));
+
+create or replace temp macro action_name(given) as case
+    when regexp_matches(given, '(?i)write.?off') then 'write_off'
+    when regexp_matches(given, '(?i)suspen|inactivat') then 'suspend'
+    when regexp_matches(given, '(?i)call|phone') then 'call'
+    when regexp_matches(given, '(?i)mail|letter|notice|remind|dunning') then 'email'
+    else lower(given)
+end;

@@ -1,0 +1,26 @@
+{% set columns = feed.fields | join(', ') ~ ', changed_at, file_id, source_sheet, source_row, listed_in, listed_last' %}
+with settled as (
+    select {{ columns }}, origin from folded where is_whole and not is_deleted
+    union all by name
+    select {{ columns }}, 'snapshot' as origin
+    from exported anti join folded using ({{ feed.key }}) where missing_from is null
+    {% if feed.name == 'bills' %}
+    union all by name
+    select * replace (0 as amount_due, disputed * 0 as disputed), 'absent' as origin from (
+        select {{ columns }} from (
+            select exported.* replace (export_at as changed_at)
+            from exported anti join folded using (bill_id) join complete_exports on export_id = missing_from
+        )
+    )
+    {% endif %}
+), everything as (
+    select {{ columns }}, source_file, 'snapshot' as origin from incoming where hash({{ feed.key }}) not in (from contested)
+    union all by name
+    select settled.*, source_file from settled join feed_files using (file_id)
+    {% if feed.name == 'bills' %}where due_date is not null{% endif %}
+)
+{% if feed.name == 'bills' %}
+select *, closed_date - bill_date as days_to_close from everything order by bill_unit_id
+{% else %}
+from everything
+{% endif %}
