@@ -57,7 +57,12 @@ class Case:
 
     def stir(self) -> None:
         """Have the monitors look at it next time."""
-        self.record.review_on = self.today
+        if self.is_live:
+            self.record.review_on = self.today
+
+    @property
+    def is_stirred(self) -> bool:
+        return self.record.review_on is not None and self.record.review_on <= self.today
 
     def log(self, kind: str, key: int, source: str | None, target: str, reason: str | None) -> None:
         self.events.append(
@@ -73,6 +78,10 @@ class Case:
                 "reason": reason,
             }
         )
+
+    def note(self, words: str) -> None:
+        """Put something in the record's history that is not a change of its state."""
+        self.log("record", self.record.record_id, self.record.state, self.record.state, words)
 
     def move_record(self, target: str, reason: str | None = None, only: Record | None = None) -> None:
         """Its followers move with it."""

@@ -3,13 +3,12 @@
 from collections.abc import Container
 from datetime import date, timedelta
 
-from cashops.collections.lifecycle import balances, steps
+from cashops.collections.lifecycle import balances, legacy, steps
 from cashops.collections.lifecycle.cases import Case, Turn
 from cashops.collections.lifecycle.facts import Balance, Facts
 from cashops.collections.lifecycle.machines import LIVE
 from cashops.collections.lifecycle.objects import Action, Record
 from cashops.collections.lifecycle.policy import Policy
-from cashops.storage.problems import Refused
 
 
 def open_case(turn: Turn, facts: Facts, balance: Balance, policy: Policy, previous: Record | None) -> Case:
@@ -22,6 +21,7 @@ def open_case(turn: Turn, facts: Facts, balance: Balance, policy: Policy, previo
     record.has_returned = bool(returns)
     case = Case(turn, record)
     balances.remember(case, facts, balance, policy)
+    legacy.take_up_sanctions(case, facts, policy)
     case.log("record", record.record_id, None, "open", f"eligible since {balance.enters_on}")
     _lay_out(case, balance.profile, policy, entered_on, after_day=-1)
     return case
@@ -38,8 +38,6 @@ def _lay_out(case: Case, profile: str | None, policy: Policy, day_zero: date, af
 
 def replan(case: Case, profile: str | None, policy: Policy) -> None:
     """Replace the steps not yet done with the profile's later ones, which keep their gaps after the last done."""
-    if any(action.state == "in_progress" and not steps.can_recall(case, action) for action in case.pending):
-        raise Refused(f"{case.record.bill_unit_id} has a step on its way. Replan it once that has ended.")
     for action in case.pending:
         steps.cancel(case, action, "replanned", "put on a new ladder")
     done = [action for action in case.actions if action.state == "completed" or action.outcome == "skipped"]

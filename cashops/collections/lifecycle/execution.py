@@ -94,7 +94,7 @@ def not_sent(case: Case, message: Message, remark: str, most_attempts: int | Non
     if message.action_id and not _running(case, message):
         case.move_message(message, "withdrawn", remark)
     elif most_attempts and message.attempts >= most_attempts:
-        failed(case, message, f"{remark}, after {message.attempts} attempts")
+        failed(case, message, f"{remark}, after {message.attempts} attempts" if message.attempts > 1 else remark)
     else:
         case.move_message(message, "queued", remark)
         message.next_attempt_at = case.turn.now + min(FIRST_RETRY * 2 ** min(message.attempts - 1, 20), LONGEST_RETRY)
@@ -105,19 +105,26 @@ def failed(case: Case, message: Message, remark: str) -> None:
     case.move_message(message, "failed", remark)
     if action := _running(case, message):
         steps.block(case, action, f"failed: {remark}")
-        case.ask("failure", f"Step {action.step} could not be sent: {remark} Put that right, then retry it.", action)
+        case.ask("failure", f"Step {action.step} could not be sent ({remark}). Put that right, then retry it.", action)
 
 
 def unknown(case: Case, message: Message, remark: str) -> None:
     case.move_message(message, "unknown", remark)
-    if action := _running(case, message):
+    action = _running(case, message)
+    if action or not message.action_id:
         summary = f"Message {message.message_id} may or may not have left ({remark}). Find out, and settle it."
         case.ask("unknown_outcome", summary, action)
 
 
-def delivered(case: Case, message: Message) -> None:
-    if message.state in IN_DOUBT:
+def accepted(case: Case, message: Message) -> None:
+    """The mail service says that it has the message, whatever was thought before."""
+    if message.state in IN_DOUBT or (message.state == "queued" and message.attempts):
+        message.sent_at, message.sent_on = message.sent_at or case.turn.now, message.sent_on or case.today
         sent(case, message)
+
+
+def delivered(case: Case, message: Message) -> None:
+    accepted(case, message)
     if message.state == "sent":
         case.move_message(message, "delivered")
         message.settled_on = case.today

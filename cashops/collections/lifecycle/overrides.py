@@ -21,12 +21,13 @@ def pause(case: Case, reason: str, until: date | None) -> None:
     case.stir()
 
 
-def resume(case: Case) -> None:
+def resume(case: Case, reason: str) -> None:
     record = case.record
     if not record.paused_by:
         why = f"is paused by {record.pause_reason}. End that instead" if record.pause_reason else "is not paused"
         raise Refused(f"{record.bill_unit_id} {why}.")
     record.paused_by = record.paused_for = record.paused_until = None
+    case.note(f"pause ended: {reason}")
     pauses.settle(case)
 
 
@@ -63,10 +64,11 @@ def confirm(case: Case, reason: str) -> None:
     if head and (head.action, head.state) == ("email", "blocked"):
         steps.complete(case, head, "confirmed", reason)
     case.record.notified_on = case.today
-    case.log("record", case.record.record_id, case.record.state, case.record.state, f"notice confirmed: {reason}")
+    case.note(f"notice confirmed: {reason}")
     for task in case.tasks:
         if task.kind in ("confirm", "address"):
-            case.close(task, "done") if task.kind == "address" else case.close(task)
+            # A confirmation can be wanted again, after a later notice, and a task that is done is never reopened.
+            case.close(task, "done" if task.kind == "address" else "cancelled")
     case.stir()
 
 
@@ -80,8 +82,7 @@ def retry(case: Case) -> None:
         if not message.action_id:
             case.queue(message.kind, None, message.amount, message.details)
     case.drop_tasks("failure", "address")
-    if case.is_live:
-        case.stir()
+    case.stir()
 
 
 def restore(case: Case) -> None:
@@ -112,7 +113,7 @@ def finish_task(case: Case, task_id: int, reason: str) -> None:
     case.close(task, "done")
 
 
-def promise(case: Case, amount: Decimal, due_on: date) -> None:
+def promise(case: Case, amount: Decimal, due_on: date, reason: str) -> None:
     """A new promise takes the place of an open one."""
     if not case.today <= due_on <= case.today + LONGEST_PROMISE:
         raise Refused(f"A promise must be for a day within a year from {case.today}.")
@@ -123,7 +124,7 @@ def promise(case: Case, amount: Decimal, due_on: date) -> None:
             case.resolve(earlier, "cancelled", "replaced")
     key = case.turn.next_id(Promise)
     case.promises.append(Promise(key, case.record.record_id, amount, due_on, case.today, case.turn.actor))
-    case.log("promise", key, None, "open", f"{amount} by {due_on}")
+    case.log("promise", key, None, "open", f"{amount} by {due_on}: {reason}")
     pauses.settle(case)
     case.stir()
 

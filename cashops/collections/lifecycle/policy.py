@@ -33,3 +33,8 @@ class Policy:
 
     def ladder_digest(self, profile: str | None) -> str:
         return digest([tuple(rung) for rung in self.ladders.get(profile or "", ())])
+
+    @property
+    def digest(self) -> str:
+        """When this changes, every live record is looked at again."""
+        return digest(self.settings.model_dump_json(), dict(self.ladders), dict(self.cutovers), self.basis)

@@ -7,7 +7,7 @@ seen as (
 select live.bill_unit_id, case
     when eligibility.bills_digest is distinct from live.bills_digest then 'summary_change'
     when seen.unit_digest is distinct from live.unit_digest then 'unit_change'
-    when eligibility.overdue_amount != live.overdue_amount then 'past_due_sweep'
+    when eligibility.overdue_amount != live.overdue_amount::decimal(18, 4) then 'past_due_sweep'
 end as monitor
 from pinned_live as live left join seen using (bill_unit_id) left join collections.eligibility using (bill_unit_id, currency)
 where monitor is not null

@@ -40,6 +40,14 @@ STEPS = table(
     SOURCE_ROW,
     key=("profile", "step"),
 )
+LADDERS = table(
+    "ladders",
+    "Each profile's steps as one hash, which a record that has those steps shares.",
+    PROFILE,
+    text("ladder", "The hash."),
+    key=("profile",),
+)
+
 DO_NOT_CONTACT = table(
     "do_not_contact",
     "Accounts, units and addresses that get no notice or call.",

@@ -1,0 +1,109 @@
+"""Notices as `.eml` files, and by SMTP."""
+
+import smtplib
+import ssl
+from contextlib import suppress
+from email.message import EmailMessage
+from email.policy import SMTP
+from email.utils import format_datetime, parseaddr
+from pathlib import Path
+
+from cashops.actions.collections.transports import SMTP_PASSWORD, Outcome, Parcel, Result, brief, secret
+from cashops.collections.settings import Mail
+from cashops.storage.files import replacing
+from cashops.storage.project import Project
+
+_POLICY = SMTP.clone(cte_type="7bit")
+
+
+def _as_bytes(parcel: Parcel, settings: Mail) -> bytes:
+    message = EmailMessage(_POLICY)
+    domain = parseaddr(settings.sender or "")[1].partition("@")[2] or "cashops.invalid"
+    headers = {"From": settings.sender, "Reply-To": settings.reply_to, "To": parcel.recipient}
+    headers |= {"Subject": parcel.subject, "Date": format_datetime(parcel.at), "Message-ID": f"<{parcel.token}@{domain}>"}
+    # This has a mail program open the file as a draft.
+    headers |= {"Auto-Submitted": "auto-generated"} if settings.is_configured else {"X-Unsent": "1"}
+    for name, value in headers.items():
+        if value:
+            message[name] = value
+    message.set_content(parcel.body)
+    return message.as_bytes()
+
+
+def write(path: Path, content: bytes) -> Outcome:
+    try:
+        with replacing(path) as draft:
+            draft.write_bytes(content)
+    except OSError as error:
+        return Outcome(Result.NOT_SENT, f"{path.parent} cannot be written ({error.strerror})", is_outage=True)
+    return Outcome(Result.SENT)
+
+
+def eml_path(project: Project, name: str) -> Path:
+    return project.outbox / "notices" / f"{name}.eml"
+
+
+class Outbox:
+    name, at_a_time = "outbox", 1000
+
+    def __init__(self, project: Project, settings: Mail) -> None:
+        self._project, self._settings = project, settings
+
+    def send(self, parcel: Parcel) -> Outcome:
+        return write(eml_path(self._project, parcel.name), _as_bytes(parcel, self._settings))
+
+
+class Smtp:
+    name, at_a_time = "smtp", 1
+
+    def __init__(self, settings: Mail) -> None:
+        assert settings.smtp
+        self._settings, self._server = settings, settings.smtp
+        self._password = secret(SMTP_PASSWORD) if settings.smtp.username else ""
+
+    def _connect(self) -> smtplib.SMTP:
+        server, timeout = self._server, self._settings.timeout_seconds
+        if server.security == "tls":
+            return smtplib.SMTP_SSL(server.host, server.port, timeout=timeout, context=ssl.create_default_context())
+        return smtplib.SMTP(server.host, server.port, timeout=timeout)
+
+    def send(self, parcel: Parcel) -> Outcome:
+        client = None
+        try:
+            client = self._connect()
+            if self._server.security == "starttls":
+                client.starttls(context=ssl.create_default_context())
+            client.ehlo_or_helo_if_needed()
+            if self._server.username:
+                client.login(self._server.username, self._password)
+            return self._address(client, parcel) or _hand_over(client, _as_bytes(parcel, self._settings))
+        except (OSError, UnicodeError) as error:
+            return Outcome(Result.NOT_SENT, f"{self._server.host}: {brief(error)}", is_outage=True)
+        finally:
+            if client:
+                with suppress(OSError):
+                    client.quit()
+                client.close()
+
+    def _address(self, client: smtplib.SMTP, parcel: Parcel) -> Outcome | None:
+        code, words = client.mail(parseaddr(self._settings.sender or "")[1])
+        if code != 250:
+            return Outcome(Result.NOT_SENT, f"the sender was refused: {code} {brief(words)}", is_outage=True)
+        code, words = client.rcpt(parcel.recipient)
+        if code in (250, 251):
+            return None
+        # 5.7 is the server's policy, such as on relaying, and says nothing of the address.
+        is_bounce = code in (550, 551, 553) and not words.startswith(b"5.7.")
+        return Outcome(Result.BOUNCED if is_bounce else Result.NOT_SENT, f"{code} {brief(words)}")
+
+
+def _hand_over(client: smtplib.SMTP, content: bytes) -> Outcome:
+    """Only here can a broken connection hide whether the server took the message."""
+    try:
+        code, words = client.data(content)
+    except smtplib.SMTPDataError as refusal:
+        return Outcome(Result.NOT_SENT, f"{refusal.smtp_code} {brief(refusal.smtp_error)}")
+    except OSError as error:
+        return Outcome(Result.UNKNOWN, f"no answer ({brief(error)})", is_outage=True)
+    result = {2: Result.SENT, 4: Result.NOT_SENT, 5: Result.FAILED}.get(code // 100, Result.UNKNOWN)
+    return Outcome(result, f"{code} {brief(words)}")

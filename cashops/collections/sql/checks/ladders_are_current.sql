@@ -1,0 +1,6 @@
+select format(
+    'The profile "{}" now has other steps than {} began with. Each keeps its own, unless you `cashops collections replan`.',
+    profile, counted(count(*), 'live record')
+) as problem
+from ({% include "old_ladders.sql" %})
+group by profile order by all

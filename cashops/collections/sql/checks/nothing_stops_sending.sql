@@ -1,0 +1,1 @@
+select note as problem from collections.monitor_log where note is not null order by all
