@@ -36,12 +36,15 @@ def _as(monitor: str, case: Case) -> Case:
     return case
 
 
-def review(store: Store, facts: Mapping[str, Facts], policy: Policy) -> None:
+def review(store: Store, facts: Mapping[str, Facts], policy: Policy, *, replan: bool = False) -> None:
     """Give each unit its turn: its live record takes up billing, and may exit; then it may enter; then it goes on."""
     last = store.last_records(facts)
     for case in store.load([record.record_id for record in last.values() if record.state in LIVE]):
         last[case.record.bill_unit_id] = case.record
-        balances.take_up(_as("exit", case), facts[case.record.bill_unit_id], policy)
+        own = facts[case.record.bill_unit_id]
+        balances.take_up(_as("exit", case), own, policy)
+        if replan and case.record.ladder != policy.ladder_digest(own.balance(case.record.currency).profile):
+            case.record.ladder = REPLAN
     taken = store.live_units([unit for each in facts.values() for unit in (each.bill_unit_id, *(each.children or ()))])
     turn = replace(store.turn, actor=actor("entry"))
     for unit, each in facts.items():

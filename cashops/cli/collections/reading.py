@@ -1,0 +1,134 @@
+"""The collections commands that only read."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from duckdb import DuckDBPyConnection
+
+from cashops.cli import published, rows, terminal
+from cashops.cli.collections.summary import FRONT
+from cashops.cli.options import Format, FormatOption, Limit, project_of, today
+from cashops.storage import versions
+from cashops.storage.problems import counted
+from cashops.storage.project import Project
+
+Draft = Annotated[Path | None, typer.Option(exists=True, dir_okay=False, help="A draft, in place of that rule file.")]
+
+
+@contextmanager
+def _opened(project: Project) -> Iterator[DuckDBPyConnection]:
+    version = published.require(project, FRONT)
+    published.warn_if_stale(project, version)
+    with versions.connect(project, [(FRONT.domain, version)]) as con:
+        yield con
+
+
+def _list(context: typer.Context, sql: str, title: str, otherwise: str, form: Format, limit: int) -> None:
+    with _opened(project_of(context)) as con:
+        if not rows.show_query(con, sql, {}, form, title, limit) and form is Format.TABLE:
+            terminal.result(otherwise)
+
+
+def explain_unit(project: Project, unit: str, number: int | None, form: Format, limit: int) -> None:
+    from cashops.collections import explanation, readers
+
+    version = published.require(project, FRONT, number)
+    if number is None:
+        published.warn_if_stale(project, version)
+    with readers.connect(project, version) as con:
+        answer, *grounds = explanation.of_unit(con, unit, version.as_of)
+        if form is not Format.TABLE:
+            rows.show(["sentence"], [[each] for each in (answer, *grounds)], form)
+            return
+        terminal.result(answer, "bold")
+        for sentence in grounds:
+            terminal.result(f"  {sentence}")
+        tables = {"Open bills": explanation.BILLS, "Steps": explanation.STEPS, "History, latest first": explanation.HISTORY}
+        for title, sql in tables.items():
+            rows.show_query(con, sql, {"unit": unit}, title=title, limit=limit)
+
+
+def worklist(context: typer.Context, limit: Limit = 30, form: FormatOption = Format.TABLE) -> None:
+    """List the calls to make and the other open tasks, in order."""
+    sql = """select task_id, kind, bill_unit_id, name, amount, currency, days_overdue, summary
+        from collections.worklist order by rank"""
+    _list(context, sql, "Worklist", "There is nothing to do.", form, limit)
+
+
+def conflicts(context: typer.Context, limit: Limit = 30, form: FormatOption = Format.TABLE) -> None:
+    """List the rows on which snapshots and changes disagree."""
+    from cashops.collections import readers
+
+    _list(context, readers.CONFLICTS, "Conflicts", "The sources agree.", form, limit)
+
+
+def report(context: typer.Context) -> None:
+    """Show ageing, DSO, collection effectiveness, promises kept and recovery by step, each by currency."""
+    from cashops.collections import readers
+
+    with _opened(project_of(context)) as con:
+        for title, sql in readers.REPORTS.items():
+            rows.show_query(con, sql, {}, title=title)
+
+
+def compare(context: typer.Context, limit: Limit = 30, form: FormatOption = Format.TABLE) -> None:
+    """Compare the shadow run with the legacy engine's exports, and give each difference a likely cause."""
+    from cashops.collections import readers
+
+    with _opened(project_of(context)) as con:
+        if form is Format.TABLE:
+            if not rows.show_query(con, readers.AGREEMENT, {}, title="Agreement"):
+                terminal.result("There is nothing to compare yet. Drop the legacy exports in data/inbox/billing/legacy.")
+            rows.show_query(con, readers.CAUSES, {}, title="Likely causes")
+        rows.show_query(con, readers.DIFFERENCES, {}, form, "Differences, latest first", limit)
+
+
+def simulate(
+    context: typer.Context,
+    profiles: Draft = None,
+    steps: Draft = None,
+    settings: Draft = None,
+    days: Annotated[int, typer.Option(min=0, max=3650, help="How far ahead to list actions.")] = 14,
+    replan: Annotated[bool, typer.Option("--replan", help="As if live records were put on the new steps too.")] = False,
+    limit: Limit = 30,
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Say who would enter or leave under a draft policy, and what would be sent. Saves and sends nothing."""
+    from cashops.collections import previews
+
+    project = project_of(context)
+    published.warn_if_stale(project, published.require(project, FRONT))
+    tables = {"profiles": profiles, "steps": steps}
+    drafts = {f"collections/{name}{path.suffix.lower()}": path.read_bytes() for name, path in tables.items() if path}
+    drafts |= {"collections/settings.yaml": settings.read_bytes()} if settings else {}
+    found = previews.simulate(project, drafts, days, replan=replan)
+    if form is not Format.TABLE:
+        rows.show(found.effects.columns, found.effects.iter_rows(), form)
+        return
+    terminal.result(f"From {found.as_of}, for {counted(days, 'day')}, if nobody pays", "bold")
+    rows.show(found.totals.columns, found.totals.rows())
+    new = found.effects.filter("is_new").drop("is_new")
+    terminal.result("\nWhat is new" if new.height else "\nNothing is new.", "bold")
+    if new.height:
+        rows.show(new.columns, new.head(limit).rows())
+    if new.height > limit:
+        terminal.result(f"…and {new.height - limit:,} more; see --limit.", "dim")
+    if found.on_old_ladders:
+        terminal.result(f"{counted(found.on_old_ladders, 'live record')} would keep earlier steps; see --replan.")
+
+
+def preview(
+    context: typer.Context,
+    template: Annotated[str, typer.Argument(help="Such as reminder, overdue or final.")],
+    unit: Annotated[str | None, typer.Option(help="A real unit. By default, an invented customer.")] = None,
+) -> None:
+    """Show a notice as it would be worded."""
+    from cashops.collections import previews
+
+    project = project_of(context)
+    subject, body = previews.notice(project, template, today(project), unit)
+    terminal.result(f"Subject: {subject}", "bold")
+    terminal.result(f"\n{body.rstrip()}")

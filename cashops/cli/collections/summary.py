@@ -1,0 +1,54 @@
+"""The few figures that a collections team wants after a run."""
+
+from cashops.cli import rows, terminal
+from cashops.cli.fronts import Front
+from cashops.storage import versions
+from cashops.storage.problems import counted
+from cashops.storage.project import Project
+from cashops.storage.versions import Version
+
+_AGEING = """
+select currency, not_yet_due, overdue_1_30, overdue_31_60, overdue_61_90, overdue_over_90, credit_amount, round(dso)::bigint
+from collections.ageing left join (from collections.performance where as_of = ?) using (currency) order by currency
+"""
+_RECORDS = """
+select count(*) filter (exited_on is null), count(*) filter (state = 'paused'),
+    count(*) filter (exited_on is null and is_shadow), count(*) filter (opened_on = $day), count(*) filter (exited_on = $day)
+from collections.collection_records
+"""
+_MESSAGES = """
+select count(*) filter (kind = 'notice' and transport != 'outbox'), count(*) filter (transport = 'outbox'),
+    count(*) filter (kind != 'notice')
+from collections.messages where sent_on = ? and state in ('sent', 'delivered', 'acknowledged')
+"""
+
+
+def _show(project: Project, version: Version, _: Version | None) -> None:
+    day, tables = version.as_of, version.tables
+    with versions.connect(project, [(version.domain, version)]) as con:
+        ageing = con.execute(_AGEING, [day]).fetchall()
+        [(live, paused, shadow, opened, exited)] = con.execute(_RECORDS, {"day": day}).fetchall()
+        [(mailed, written, handed)] = con.execute(_MESSAGES, [day]).fetchall()
+    terminal.result(f"Collections as of {day} (version {version.number})", "bold")
+    bills, units, files = (counted(tables[f"{noun}s"].rows, noun) for noun in ("bill", "unit", "file"))
+    terminal.result(f"{bills} of {units}, from {files}.")
+    if ageing:
+        terminal.result()
+        rows.show(["Currency", "Not yet due", "1-30", "31-60", "61-90", "Over 90", "Credit", "DSO"], ageing)
+        terminal.result()
+    among = [f"{count:,} {words}" for count, words in ((paused, "paused"), (shadow, "in shadow")) if count]
+    terminal.result(f"{counted(live, 'live record')}{f' ({_and(among)})' if among else ''}.")
+    today = [f"{counted(opened, 'record')} opened", f"{exited:,} exited"]
+    today += [f"{counted(mailed, 'notice')} sent"] * bool(mailed)
+    today += [f"{counted(written, 'notice')} written to data/outbox"] * bool(written)
+    today += [f"{counted(handed, 'hand-off')} passed to billing"] * bool(handed)
+    terminal.result(f"That day: {_and(today)}.")
+    if tasks := tables["worklist"].rows:
+        terminal.result(f"{counted(tasks, 'task')} to do; see `cashops collections worklist`.")
+
+
+def _and(parts: list[str]) -> str:
+    return " and ".join(filter(None, (", ".join(parts[:-1]), parts[-1])))
+
+
+FRONT = Front("collections", "Drop an export of open invoices in data/inbox/billing/bills/snapshot", _show)
