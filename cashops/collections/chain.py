@@ -35,7 +35,9 @@ _SETTINGS = rule_files.source(settings.FILE, "Filters, waits, mail, guards and h
 _TEMPLATES = Source(("rules", *wording.FOLDER.split("/")), f"Notices' wording, in `rules/{wording.FOLDER}/`.", "file")
 _FEEDS = rule_files.source(FEEDS_FILE, "How each folder's files are read.")
 _RULES = {each.table.name: rule_files.source(each.path, each.table.doc) for each in rules.RULE_TABLES}
-_LIFECYCLE = Source(("operations", "lifecycle"), "Records, actions, promises, disputes, tasks and the outbox.", "sqlite")
+_LIFECYCLE = Source(
+    ("operations", "lifecycle"), "Records, actions, promises, disputes, tasks and the outbox.", "sqlite"
+)
 _DECISIONS = Source(("operations", "billing_decisions"), "Settled conflicts, approved exports and cutovers.", "sqlite")
 _RECEIVABLES = Source(("operations", "receivables"), "What was owed at each month's last run.", "sqlite")
 

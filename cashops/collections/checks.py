@@ -44,7 +44,9 @@ CHECKS = (
         "cutover_is_reversible",
         "Each live record is in its segment's mode, and nothing was sent for a step left to the legacy engine.",
     ),
-    _must(lifecycle.EXPORT_REQUESTS, "exports_look_complete", "No unapproved export closes an unusual share of the debt."),
+    _must(
+        lifecycle.EXPORT_REQUESTS, "exports_look_complete", "No unapproved export closes an unusual share of the debt."
+    ),
     Check(
         table=sources.FILES,
         name="every_file_is_understood",
@@ -56,9 +58,19 @@ CHECKS = (
     _should(balances.UNITS, "profiles_are_known", "Every profile that billing names is in the rules."),
     _should(balances.HIERARCHY_PROBLEMS, "hierarchies_resolve", "No unit or account is in a cycle, or an orphan."),
     _should(balances.HOLDS, "no_bill_has_vanished", "No open bill is missing from a newer export, unexplained."),
-    _should(balances.ELIGIBILITY, "every_debt_has_a_policy", "Each overdue unit has a profile with steps, and a known status."),
+    _should(
+        balances.ELIGIBILITY,
+        "every_debt_has_a_policy",
+        "Each overdue unit has a profile with steps, and a known status.",
+    ),
     _should(lifecycle.MONITOR_LOG, "nothing_stops_sending", "No guard or outage is keeping messages back."),
-    _should(lifecycle.RECORDS, "ladders_are_current", "Each live record has the steps that the rules would now give it."),
-    _should(lifecycle.MESSAGES, "answers_are_understood", "Each acknowledgement names a hand-off that was sent, and an outcome."),
+    _should(
+        lifecycle.RECORDS, "ladders_are_current", "Each live record has the steps that the rules would now give it."
+    ),
+    _should(
+        lifecycle.MESSAGES,
+        "answers_are_understood",
+        "Each acknowledgement names a hand-off that was sent, and an outcome.",
+    ),
     _should(lifecycle.WORKLIST, "no_message_is_stuck", "No message has failed, is in doubt, or is long unanswered."),
 )

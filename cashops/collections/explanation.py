@@ -42,16 +42,22 @@ order by "at" desc, event_id desc
 
 
 def _rows(con: DuckDBPyConnection, table: str, unit: str, order: str = "all") -> list[Row]:
-    return query(con, f"from collections.{table} where bill_unit_id = $unit order by {order}", {"unit": unit}).to_dicts()
+    return query(
+        con, f"from collections.{table} where bill_unit_id = $unit order by {order}", {"unit": unit}
+    ).to_dicts()
 
 
 def of_unit(con: DuckDBPyConnection, unit: str, as_of: date) -> list[str]:
     """The first sentence is the answer, and the others give its grounds."""
     found, records = _rows(con, "units", unit), _rows(con, "collection_records", unit, "record_id")
     if not found and not records:
-        of_account = con.execute("select bill_unit_id from collections.units where account_id = ? order by 1 limit 5", [unit])
+        of_account = con.execute(
+            "select bill_unit_id from collections.units where account_id = ? order by 1 limit 5", [unit]
+        )
         hint = ", ".join(each for (each,) in of_account.fetchall())
-        raise Refused(f"Billing has no unit {unit}." + (f" That is an account, whose units include {hint}." if hint else ""))
+        raise Refused(
+            f"Billing has no unit {unit}." + (f" That is an account, whose units include {hint}." if hint else "")
+        )
     name = f"{unit} ({found[0]['name']})" if found and found[0]["name"] else unit
     sentences = list(_about_record(con, name, records[-1] if records else None, as_of))
     standings = _rows(con, "eligibility", unit)

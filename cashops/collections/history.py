@@ -49,12 +49,18 @@ def retracted_files(db: sa.Connection) -> list[int]:
 
 def as_values(db: sa.Connection, as_of: date) -> dict[str, object]:
     decided = db.execute(sa.select(stored.conflict_decisions).order_by("decision_id")).all()
-    approved = db.scalars(sa.select(approvals.c.details).filter_by(action=CLOSE_BILLS, state="approved").order_by(approvals.c.id))
+    approved = db.scalars(
+        sa.select(approvals.c.details).filter_by(action=CLOSE_BILLS, state="approved").order_by(approvals.c.id)
+    )
     earlier = sa.select(stored.receivables).where(stored.receivables.c.month < as_of.replace(day=1))
     return {
         **{
             f"{each.table}_decisions": pl.DataFrame(
-                [row._asdict() | {"seen_at": row.seen_at.replace(tzinfo=None)} for row in decided if row.feed == each.name],
+                [
+                    row._asdict() | {"seen_at": row.seen_at.replace(tzinfo=None)}
+                    for row in decided
+                    if row.feed == each.name
+                ],
                 {**_DECISIONS, "seen_at": Kind.TIME.polars},
             )
             for each in MIRRORED.values()

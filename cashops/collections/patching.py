@@ -16,7 +16,9 @@ from cashops.storage.tables import Table
 Values = dict[str, Any]
 
 
-def _step(table: Table, text: str, work: Callable[[Patch, Values], None], names: Iterable[str] = (), **more: Any) -> Step:
+def _step(
+    table: Table, text: str, work: Callable[[Patch, Values], None], names: Iterable[str] = (), **more: Any
+) -> Step:
     """`work` is given `names`, and the values that the SQL names."""
 
     def function(patch: Patch, **values: Any) -> None:

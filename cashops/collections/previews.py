@@ -43,7 +43,11 @@ class Simulation:
     @property
     def totals(self) -> pl.DataFrame:
         counts = {"units": pl.col("bill_unit_id").n_unique(), "times": pl.len(), "new": pl.col("is_new").sum()}
-        return self.effects.group_by("effect", "currency").agg(**counts, amount=pl.col("amount").sum()).sort("effect", "currency")
+        return (
+            self.effects.group_by("effect", "currency")
+            .agg(**counts, amount=pl.col("amount").sum())
+            .sort("effect", "currency")
+        )
 
 
 def _parsed(project: Project, drafts: Drafts) -> Rules:
@@ -111,7 +115,9 @@ def template_names(project: Project) -> list[str]:
     return _parsed(project, {}).templates.names
 
 
-def notice(project: Project, template: str, today: date, unit: str | None = None, drafts: Drafts | None = None) -> tuple[str, str]:
+def notice(
+    project: Project, template: str, today: date, unit: str | None = None, drafts: Drafts | None = None
+) -> tuple[str, str]:
     """A template's subject and body, for a unit as it is published, or for an invented customer."""
     parsed = _parsed(project, drafts or {})
     if (name := template.lower().removesuffix(".txt")) not in parsed.templates.names:

@@ -65,4 +65,6 @@ CAUSES = """
 select likely_cause, count(*) as differences from collections.parallel_run where not agrees
 group by all order by differences desc, likely_cause
 """
-DIFFERENCES = "select * exclude (agrees) from collections.parallel_run where not agrees order by day desc, bill_unit_id, event"
+DIFFERENCES = (
+    "select * exclude (agrees) from collections.parallel_run where not agrees order by day desc, bill_unit_id, event"
+)

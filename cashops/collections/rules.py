@@ -49,7 +49,10 @@ def _profile(entry: Entry[_Known]) -> None:
         entry.refuse("currency", "is not a three-letter code, like USD. Leave it blank to match any.")
     if entry.known.profiles is not None:
         entry.values["profile"] = entry.known.profiles.setdefault(entry["profile"].lower(), entry["profile"])
-    entry.values |= {"currency": entry["currency"] and entry["currency"].upper(), "exit_amount": entry["exit_amount"] or 0}
+    entry.values |= {
+        "currency": entry["currency"] and entry["currency"].upper(),
+        "exit_amount": entry["exit_amount"] or 0,
+    }
     for column in ("entry_amount", "exit_amount"):
         if entry[column] < 0:
             entry.refuse(column, "is negative. Correct it.")
@@ -155,7 +158,9 @@ def _feed_problems(shared: SharedRules) -> list[Problem]:
         if not folder.startswith("billing"):
             continue
         where = f"rules/feeds.yaml, {folder}"
-        reached = [each for name, each in MIRRORED.items() if f"{folder}/".startswith(f"{name}/") or folder == "billing"]
+        reached = [
+            each for name, each in MIRRORED.items() if f"{folder}/".startswith(f"{name}/") or folder == "billing"
+        ]
         fields = {name for each in reached for name in each.layout(is_snapshot=False).fields}
         for name in {*options.codes, *(options.base64 if isinstance(options.base64, dict) else ())} - fields:
             problems.append(Problem(f"is not a column of this feed.{did_you_mean(name, fields)}", where, value=name))

@@ -57,9 +57,12 @@ Words = Annotated[OneOrMore, AfterValidator(lambda words: tuple(word.lower() for
 Sender = Annotated[str, AfterValidator(_sender)]
 Url = Annotated[str, AfterValidator(_private_url)]
 _CLOCK = r"([01]\d|2[0-3]):[0-5]\d"
-Hours = Annotated[str, _matching(rf"off|{_CLOCK}-({_CLOCK}|24:00)", "Write it like 08:00-18:00, or off"), AfterValidator(_hours)]
+Hours = Annotated[
+    str, _matching(rf"off|{_CLOCK}-({_CLOCK}|24:00)", "Write it like 08:00-18:00, or off"), AfterValidator(_hours)
+]
 Limit = Annotated[
-    Annotated[int, Field(ge=1, le=10**7)] | Literal["off"], _matching(r"off|[1-9]\d{0,5}", "Give a whole number, or off")
+    Annotated[int, Field(ge=1, le=10**7)] | Literal["off"],
+    _matching(r"off|[1-9]\d{0,5}", "Give a whole number, or off"),
 ]
 
 

@@ -76,7 +76,9 @@ def sample(company: Company, today: date, *, is_plain: bool = False) -> dict[str
     due = date.fromordinal(today.toordinal() - 35)
     bills = [Bill("1001", "INV-1001", "U-1", None, due, Decimal(120), some)]
     balance = Balance("USD", overdue=Decimal(120), disputed=some, credit=some, bills=bills)
-    facts = Facts("U-1", "A-1") if is_plain else Facts("U-1", "A-1", name="Example Ltd", contact_name="Accounts Payable")
+    facts = (
+        Facts("U-1", "A-1") if is_plain else Facts("U-1", "A-1", name="Example Ltd", contact_name="Accounts Payable")
+    )
     return context(facts, balance, company, today, None if is_plain else date.fromordinal(today.toordinal() + 10))
 
 

@@ -164,9 +164,7 @@ conflict_decisions = sa.Table(
 )
 
 # The segments that people have made live, or put back in shadow.
-cutovers = sa.Table(
-    "cutovers", metadata, sa.Column("segment", sa.Text, primary_key=True), *_required(sa.Text, "mode")
-)
+cutovers = sa.Table("cutovers", metadata, sa.Column("segment", sa.Text, primary_key=True), *_required(sa.Text, "mode"))
 
 # What was owed at each month's last run, which later bills cannot give back.
 receivables = sa.Table(

@@ -98,7 +98,9 @@ def large_batch(shift: Shift, unapproved: Sequence[int]) -> str | None:
     """Why these notices must wait, if with today's they are more than is usual."""
     limit, today = shift.policy.settings.guards_in_force.notices_per_day, shift.run.as_of
     with operations.transaction(shift.run.project) as db:
-        todays = sa.select(sa.func.count()).select_from(messages).filter_by(kind="notice", sent_on=today, is_approved=False)
+        todays = (
+            sa.select(sa.func.count()).select_from(messages).filter_by(kind="notice", sent_on=today, is_approved=False)
+        )
         is_large = bool(unapproved) and limit != "off" and len(unapproved) + db.execute(todays).scalar_one() > limit
         asked = sa.select(records.approvals).filter_by(action=SEND_BATCH).order_by(records.approvals.c.id.desc())
         last = db.execute(asked.limit(1)).first()

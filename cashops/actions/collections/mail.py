@@ -20,7 +20,11 @@ def _as_bytes(parcel: Parcel, settings: Mail) -> bytes:
     message = EmailMessage(_POLICY)
     domain = parseaddr(settings.sender or "")[1].partition("@")[2] or "cashops.invalid"
     headers = {"From": settings.sender, "Reply-To": settings.reply_to, "To": parcel.recipient}
-    headers |= {"Subject": parcel.subject, "Date": format_datetime(parcel.at), "Message-ID": f"<{parcel.token}@{domain}>"}
+    headers |= {
+        "Subject": parcel.subject,
+        "Date": format_datetime(parcel.at),
+        "Message-ID": f"<{parcel.token}@{domain}>",
+    }
     # This has a mail program open the file as a draft.
     headers |= {"Auto-Submitted": "auto-generated"} if settings.is_configured else {"X-Unsent": "1"}
     for name, value in headers.items():

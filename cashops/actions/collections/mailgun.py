@@ -74,7 +74,10 @@ class Mailgun:
             if isinstance(answer, Outcome):
                 raise Unavailable(answer.remark)
             try:
-                events, following = list(answer.json()["items"] or ()), (answer.json().get("pagination") or {}).get("next")
+                events, following = (
+                    list(answer.json()["items"] or ()),
+                    (answer.json().get("pagination") or {}).get("next"),
+                )
             except (AttributeError, KeyError, TypeError, ValueError):
                 raise Unavailable(f"HTTP {answer.status_code}: {brief(answer.text)}") from None
             yield from filter(None, map(receipt_of, events))

@@ -44,16 +44,21 @@ def settle_conflicts(project: Project, feed: str, keys: Collection[str] | None, 
         rows = [dict(zip(names, row, strict=True)) for row in found.fetchall() if not keys or row[0] in keys]
     if not rows or (missing := set(keys or ()) - {row["key"] for row in rows}):
         which = f" about {min(missing if rows else keys)}" if keys else ""
-        raise Refused(f"{feed} has no conflict{which} that a person can settle. `cashops collections conflicts` lists them.")
+        raise Refused(
+            f"{feed} has no conflict{which} that a person can settle. `cashops collections conflicts` lists them."
+        )
     subject = f"{feed} {rows[0]['key']}" if len(rows) == 1 else f"{counted(len(rows), 'row')} of {feed}"
-    return Change(DOMAIN, "accept_snapshot" if accept else "keep_changes", subject, reason, {"feed": feed, "rows": rows})
+    return Change(
+        DOMAIN, "accept_snapshot" if accept else "keep_changes", subject, reason, {"feed": feed, "rows": rows}
+    )
 
 
 def _settle_conflicts(request: Request) -> None:
     details = _reasoned(request)
     shared = {"feed": details["feed"], "is_accepted": request.change.action == "accept_snapshot"}
     rows = [
-        row | shared | {"seen_at": datetime.fromisoformat(row["seen_at"]).replace(tzinfo=UTC)} for row in details["rows"]
+        row | shared | {"seen_at": datetime.fromisoformat(row["seen_at"]).replace(tzinfo=UTC)}
+        for row in details["rows"]
     ]
     request.db.execute(stored.conflict_decisions.insert(), rows)
 
@@ -64,7 +69,9 @@ def switch(project: Project, segment: str, reason: str, *, live: bool) -> Change
         with readers.connect(project) as con:
             found = con.execute("select distinct segment from collections.units where segment is not null").fetchall()
         if segment.lower() not in [name.lower() for (name,) in found]:
-            raise Refused(f"No account is in the segment {segment}.{did_you_mean(segment, [name for (name,) in found])}")
+            raise Refused(
+                f"No account is in the segment {segment}.{did_you_mean(segment, [name for (name,) in found])}"
+            )
     subject = {EVERY_SEGMENT: "every segment", NO_SEGMENT: "accounts with no segment"}.get(segment, segment)
     return Change(DOMAIN, "cut_over" if live else "roll_back", subject, reason, {"segment": segment.lower()})
 
@@ -83,12 +90,16 @@ def replan(project: Project, reason: str, units: Collection[str] = ()) -> Change
         raise Refused(f"{min(missing)} has no live record on an earlier ladder.")
     if not found:
         raise Refused("Every live record is on its current ladder. After an edit, `cashops run collections` first.")
-    return Change(DOMAIN, "replan", found[0] if len(found) == 1 else counted(len(found), "record"), reason, {"units": found})
+    return Change(
+        DOMAIN, "replan", found[0] if len(found) == 1 else counted(len(found), "record"), reason, {"units": found}
+    )
 
 
 def _replan(request: Request) -> None:
     units = set(_reasoned(request)["units"])
-    live = request.db.execute(sa.select(stored.records.c.record_id, stored.records.c.bill_unit_id).where(IS_LIVE, IS_LEADER))
+    live = request.db.execute(
+        sa.select(stored.records.c.record_id, stored.records.c.bill_unit_id).where(IS_LIVE, IS_LEADER)
+    )
     today = history.working_day(request.db, settings.load_or_default(request.project).today(request.now))
     with casework.working(request.db, request.by, today, request.now) as store:
         for case in store.load([key for key, unit in live.all() if unit in units]):
@@ -118,7 +129,9 @@ def _refuse_hand_off(request: Request) -> None:
 def _release_batch(request: Request) -> None:
     messages = stored.messages
     batch = messages.update().filter_by(kind="notice", state="queued")
-    request.db.execute(batch.where(messages.c.message_id <= request.change.details["last_message_id"]).values(is_approved=True))
+    request.db.execute(
+        batch.where(messages.c.message_id <= request.change.details["last_message_id"]).values(is_approved=True)
+    )
 
 
 def _retract_export(request: Request) -> None:

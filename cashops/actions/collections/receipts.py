@@ -81,7 +81,9 @@ def poll(shift: Shift) -> None:
 
 def plan_poll(shift: Shift) -> None:
     is_unsettled = (messages.c.transport == Mailgun.name) & messages.c.state.in_([*IN_DOUBT, "sent"])
-    if shift.rows(sa.select(messages.c.message_id).where(is_unsettled, messages.c.sent_at > shift.now - POLL_FOR).limit(1)):
+    if shift.rows(
+        sa.select(messages.c.message_id).where(is_unsettled, messages.c.sent_at > shift.now - POLL_FOR).limit(1)
+    ):
         shift.wake_at(shift.now + POLL_EVERY)
 
 

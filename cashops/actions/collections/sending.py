@@ -78,7 +78,11 @@ class Sender:
     def _transport(self, kinds: tuple[str, ...]) -> Transport:
         project, settings = self._shift.run.project, self._settings
         if kinds != NOTICES:
-            return handoffs.Files(project) if settings.handoffs.transport == "file" else handoffs.Webhook(settings.handoffs)
+            return (
+                handoffs.Files(project)
+                if settings.handoffs.transport == "file"
+                else handoffs.Webhook(settings.handoffs)
+            )
         if settings.mail.transport == "outbox":
             return mail.Outbox(project, settings.mail)
         return mail.Smtp(settings.mail) if settings.mail.transport == "smtp" else Mailgun(settings.mail)
@@ -99,7 +103,9 @@ class Sender:
             return waiting + Counter({f"the environment variable {name} is not set": len(rows)})
         if transport:
             self._send_rows(transport, kinds, rows, waiting)
-        waiting.update(f"the last attempt failed ({row.remark}), and another follows" for row in shift.rows(queued.where(~is_due)))
+        waiting.update(
+            f"the last attempt failed ({row.remark}), and another follows" for row in shift.rows(queued.where(~is_due))
+        )
         return +waiting
 
     def _send_rows(self, transport: Transport, kinds: tuple[str, ...], rows: list[Any], waiting: Counter[str]) -> None:
@@ -134,7 +140,9 @@ class Sender:
             return f"the sending hours begin on {opening:%A at %H:%M}"
         return self._outages.get(transport.name)
 
-    def _send_batch(self, transport: Transport, rows: Sequence[Any], facts: dict[str, Facts], waiting: Counter[str]) -> None:
+    def _send_batch(
+        self, transport: Transport, rows: Sequence[Any], facts: dict[str, Facts], waiting: Counter[str]
+    ) -> None:
         parcels = {}
         with self._shift.working("execution") as store:
             for case, message in _loaded(store, rows):

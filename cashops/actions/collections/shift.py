@@ -68,7 +68,9 @@ class Shift:
         """Have the sensor start a run then, unless one is due sooner, which can ask again."""
         with operations.transaction(self.run.project) as db:
             ours = wakeups.c.domain == DOMAIN
-            if not db.scalar(sa.select(wakeups.c.at).where(ours, wakeups.c.at > self.run.started_at, wakeups.c.at <= when)):
+            if not db.scalar(
+                sa.select(wakeups.c.at).where(ours, wakeups.c.at > self.run.started_at, wakeups.c.at <= when)
+            ):
                 db.execute(wakeups.insert().values(domain=DOMAIN, at=when))
             passed = sa.select(sa.func.max(wakeups.c.at)).where(ours, wakeups.c.at <= self.run.started_at)
             if latest := db.scalar(passed):  # which is part of the fingerprint

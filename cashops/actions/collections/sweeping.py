@@ -37,7 +37,9 @@ def sweep_stirred(shift: Shift) -> bool:
 
 
 def _stirred(shift: Shift) -> set[str]:
-    return {unit for (unit,) in shift.rows(sa.select(records.c.bill_unit_id).where(records.c.review_on <= shift.run.as_of))}
+    return {
+        unit for (unit,) in shift.rows(sa.select(records.c.bill_unit_id).where(records.c.review_on <= shift.run.as_of))
+    }
 
 
 def _review(shift: Shift, units: Collection[str]) -> None:

@@ -107,7 +107,9 @@ def skip(context: typer.Context, unit: Unit, reason: Why, step: Step = None) -> 
     """Cancel one step."""
     from cashops.actions.collections import decisions
 
-    _submit(context, decisions.skip(unit, reason, step), f"Skipped {f'step {step}' if step else 'the next step'} of {unit}")
+    _submit(
+        context, decisions.skip(unit, reason, step), f"Skipped {f'step {step}' if step else 'the next step'} of {unit}"
+    )
 
 
 def complete(context: typer.Context, unit: Unit, reason: Why, step: Step = None) -> None:
@@ -169,7 +171,9 @@ def restore(context: typer.Context, unit: Unit, reason: Why) -> None:
     _submit(context, decisions.restore(unit, reason), f"Asked for {unit} to be restored")
 
 
-def _settle_conflicts(context: typer.Context, feed: str, keys: list[str] | None, every: bool, reason: str, accept: bool) -> None:
+def _settle_conflicts(
+    context: typer.Context, feed: str, keys: list[str] | None, every: bool, reason: str, accept: bool
+) -> None:
     from cashops.actions.collections import oversight
 
     if bool(keys) == every:

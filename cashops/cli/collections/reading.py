@@ -46,7 +46,11 @@ def explain_unit(project: Project, unit: str, number: int | None, form: Format, 
         terminal.result(answer, "bold")
         for sentence in grounds:
             terminal.result(f"  {sentence}")
-        tables = {"Open bills": explanation.BILLS, "Steps": explanation.STEPS, "History, latest first": explanation.HISTORY}
+        tables = {
+            "Open bills": explanation.BILLS,
+            "Steps": explanation.STEPS,
+            "History, latest first": explanation.HISTORY,
+        }
         for title, sql in tables.items():
             rows.show_query(con, sql, {"unit": unit}, title=title, limit=limit)
 
@@ -81,7 +85,9 @@ def compare(context: typer.Context, limit: Limit = 30, form: FormatOption = Form
     with _opened(project_of(context)) as con:
         if form is Format.TABLE:
             if not rows.show_query(con, readers.AGREEMENT, {}, title="Agreement"):
-                terminal.result("There is nothing to compare yet. Drop the legacy exports in data/inbox/billing/legacy.")
+                terminal.result(
+                    "There is nothing to compare yet. Drop the legacy exports in data/inbox/billing/legacy."
+                )
             rows.show_query(con, readers.CAUSES, {}, title="Likely causes")
         rows.show_query(con, readers.DIFFERENCES, {}, form, "Differences, latest first", limit)
 

@@ -32,7 +32,11 @@ def take_up(case: Case, facts: Facts, policy: Policy) -> None:
     for follower in case.followers:
         if follower.state in LIVE and follower.bill_unit_id not in (facts.children or ()):
             case.move_record("exited", "no_longer_follows", only=follower)
-    if written_off and (head := next(iter(case.pending), None)) and (head.action, head.state) == ("write_off", "in_progress"):
+    if (
+        written_off
+        and (head := next(iter(case.pending), None))
+        and (head.action, head.state) == ("write_off", "in_progress")
+    ):
         if not steps.can_recall(case, head):
             steps.complete(case, head, "applied")
     if written_off and (balance.owed <= record.exit_amount or not case.pending):

@@ -60,7 +60,14 @@ def _as_text(db: sa.Connection, table: Table, after: int) -> pl.DataFrame:
     source = stored.metadata.tables[f"collection_{table.name.removeprefix('collection_')}"]
     query = sa.select(*(sa.cast(source.c[column.name], sa.Text) for column in table.columns))
     if after:
-        query = query.where(source.c.record_id.in_(sa.select(stored.records.c.record_id).where(stored.records.c.revision > after).correlate(None)))
+        query = query.where(
+            source.c.record_id.in_(
+                sa.select(stored.records.c.record_id).where(stored.records.c.revision > after).correlate(None)
+            )
+        )
     schema = {column.name: pl.String for column in table.columns}
-    parts = [pl.DataFrame(list(map(tuple, rows)), schema, orient="row") for rows in db.execute(query).partitions(_ROWS_AT_A_TIME)]
+    parts = [
+        pl.DataFrame(list(map(tuple, rows)), schema, orient="row")
+        for rows in db.execute(query).partitions(_ROWS_AT_A_TIME)
+    ]
     return pl.concat([pl.DataFrame(schema=schema), *parts])

@@ -55,7 +55,11 @@ def gather_followers(case: Case, facts: Facts, taken: Container[str]) -> None:
     for unit in facts.children or ():
         if unit not in taken:
             record = Record(case.turn.next_id(Record), unit, leader.currency, case.today, case.today)
-            record.follows_record_id, record.profile, record.is_shadow = leader.record_id, leader.profile, leader.is_shadow
+            record.follows_record_id, record.profile, record.is_shadow = (
+                leader.record_id,
+                leader.profile,
+                leader.is_shadow,
+            )
             case.followers.append(record)
             case.log("record", record.record_id, None, "open", f"follows {leader.bill_unit_id}")
             if leader.state in LIVE[1:]:

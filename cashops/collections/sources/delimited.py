@@ -48,7 +48,9 @@ def first_row(start: bytes) -> tuple[str, list[str]]:
     return separator, next(csv.reader([line[:50_000]], delimiter=separator), [])
 
 
-def shape_of(start: bytes, name: str, cells: Cells, snapshot_headers: Callable[[], set[tuple[str, ...]]]) -> Shape | None:
+def shape_of(
+    start: bytes, name: str, cells: Cells, snapshot_headers: Callable[[], set[tuple[str, ...]]]
+) -> Shape | None:
     """AWS DMS writes no header. One comes from `header`, or for a file of changes, from the feed's snapshots."""
     if not name.lower().endswith(TEXT_SUFFIXES) or b"\0" in start:
         return None
@@ -84,7 +86,7 @@ def read_few(content: bytes, shape: Shape, cells: Cells) -> Changes:
     changes = Changes(cells, unknown_columns=dict.fromkeys(shape.header.unknown))
     try:
         rows = csv.reader(io.StringIO(content.decode("utf-8-sig"), newline=""), delimiter=shape.separator, strict=True)
-        for changes.lines, row in enumerate(rows, start=1):  # noqa: B020
+        for changes.lines, row in enumerate(rows, start=1):
             if shape.has_header and changes.lines == 1:
                 continue
             if len(row) != len(shape.header.cells):
@@ -182,7 +184,9 @@ def _times(texts: pl.Series, cells: Cells) -> pl.Series:
     return _each(texts, lambda text: None if text in NULLS else cells.moment(text), Content.TIME.polars)
 
 
-def read_any(content: bytes, name: str, shape: Shape | None, cells: Cells, currency: str, remarks: Remarks) -> pl.DataFrame:
+def read_any(
+    content: bytes, name: str, shape: Shape | None, cells: Cells, currency: str, remarks: Remarks
+) -> pl.DataFrame:
     """Whatever the general reader can read. A file of changes is never loaded in part."""
     added = int(bool(shape and not shape.has_header))
     if shape and added:
@@ -230,7 +234,9 @@ def _finished(rows: pl.DataFrame, given: set[str], cells: Cells) -> pl.DataFrame
     rows = rows.with_columns(pl.col(name).fill_null(pl.lit(cells.text(name, text))) for name, text in constants.items())
     if cells.is_snapshot:
         if misplaced := rows.filter(pl.col("op").is_in(["U", "D"]))["source_row"].head(1).to_list():
-            raise Refused(Problem("This is a change, not a row of a snapshot. Move the file to cdc/.", row=misplaced[0]))
+            raise Refused(
+                Problem("This is a change, not a row of a snapshot. Move the file to cdc/.", row=misplaced[0])
+            )
         rows = rows.with_columns(op=pl.lit("S"), changed_at=pl.lit(None, Content.TIME.polars))
     problems = []
     for name in ("op", *cells.required):

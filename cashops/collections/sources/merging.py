@@ -47,7 +47,9 @@ def merge(patch: Patch, feed: Mirrored, files: pl.DataFrame, decisions: pl.DataF
     patch.put_in(sql.read("merge_rows", feed=feed))
     con.execute("; ".join(f"drop table {name}" for name in ("earlier", "versions", "exported", "ordered", "folded")))
     patch.memo.update(
-        last_file=files["file_id"].max() or 0, last_decision=decisions["decision_id"].max() or 0, footing=_footing(files)
+        last_file=files["file_id"].max() or 0,
+        last_decision=decisions["decision_id"].max() or 0,
+        footing=_footing(files),
     )
 
 

@@ -45,7 +45,9 @@ def shelved_changes(changes: Changes, key: str, folder: str, name: str) -> Shelv
     at, line = changes.truncation or (None, None)
     notes = [f"{name}, line {line}: the source's table was emptied, so earlier rows no longer count."] if at else []
     unknown = list(changes.unknown_columns)
-    return Shelved(key, changes.lines, loaded, 0, changes.lines - loaded, 0, notes, folder, unknown, None, "{}", at, line)
+    return Shelved(
+        key, changes.lines, loaded, 0, changes.lines - loaded, 0, notes, folder, unknown, None, "{}", at, line
+    )
 
 
 def write(frames: Iterable[pl.DataFrame], folder: Path) -> None:

@@ -84,7 +84,9 @@ class Shelf:
         if folder not in self._folders:
             part = folder.removeprefix(request.feed.name).strip("/").partition("/")[0]
             if part not in (SNAPSHOT, CDC):
-                message = f"Move it to {request.feed.name}/{SNAPSHOT} if it is an export, or to {CDC} if it has changes."
+                message = (
+                    f"Move it to {request.feed.name}/{SNAPSHOT} if it is an export, or to {CDC} if it has changes."
+                )
                 raise Refused(Problem(message, request.path))
             cells = Cells(MIRRORED[request.feed.name], request.options, self._zone, is_snapshot=part == SNAPSHOT)
             options = request.options.model_dump_json(exclude={"snapshots", "export", "ledger", "disputed"})
@@ -114,8 +116,12 @@ class Shelf:
             folder = f"{mirrored.feed.name}/{SNAPSHOT}/"
             with operations.reading(self._project) as db:
                 loaded = arrivals.c.path.startswith(folder, autoescape=True) & arrivals.c.retracted_at.is_(None)
-                kept = [bronze.path_of(self._project, sha) for sha in db.scalars(sa.select(arrivals.c.sha256).where(loaded))]
-            rows = (delimited.first_row(_start(path))[1] for path in (*kept, *visible_files(self._project.inbox / folder)))
+                kept = [
+                    bronze.path_of(self._project, sha) for sha in db.scalars(sa.select(arrivals.c.sha256).where(loaded))
+                ]
+            rows = (
+                delimited.first_row(_start(path))[1] for path in (*kept, *visible_files(self._project.inbox / folder))
+            )
             self._headers[mirrored] = {tuple(row) for row in rows if mirrored.key in cells.matcher.match(row).positions}
         return self._headers[mirrored]
 

@@ -46,7 +46,9 @@ MONITOR_LOG = table(
     _NOTE,
 )
 MONITOR_TABLES = {
-    name: table(f"monitor_{name}", f"{doc} Its rows are the latest run's.", UNIT.optional, _CHANGES, _NOTE, published=False)
+    name: table(
+        f"monitor_{name}", f"{doc} Its rows are the latest run's.", UNIT.optional, _CHANGES, _NOTE, published=False
+    )
     for name, doc in MONITORS.items()
 }
 
@@ -131,7 +133,14 @@ MESSAGES = table(
     RECORD,
     _ACTION.optional,
     text("kind", "A notice, or what billing is asked to do.", "notice", *machines.HANDOFFS),
-    text("state", "Unknown means that it may have left.", *machines.UNSENT, *machines.IN_DOUBT, *machines.GONE, *machines.SPENT),
+    text(
+        "state",
+        "Unknown means that it may have left.",
+        *machines.UNSENT,
+        *machines.IN_DOUBT,
+        *machines.GONE,
+        *machines.SPENT,
+    ),
     money("amount", "What it asks for or writes off."),
     text("details", "A hand-off's units or bills, as JSON."),
     integer("request", "Its request for approval.").optional,

@@ -153,7 +153,9 @@ EXPORTS = table(
     moment("taken_at", "Its newest row's time or the date in its name; with no times, its arrival."),
     flag("is_dated", "Whether its name has a date."),
     integer("export_rank", "Its place, oldest first."),
-    text("mode", "Its `snapshots` setting; unsure if rows are in quarantine.", "complete", "partial", "unset", "unsure"),
+    text(
+        "mode", "Its `snapshots` setting; unsure if rows are in quarantine.", "complete", "partial", "unset", "unsure"
+    ),
     integer("closed_bills", "Open bills that it is the first complete export to lack."),
     ratio("closed_share", "Their share of the debt, in the currency where it is greatest; blank for a few.").optional,
     flag("awaits_approval", "Whether that share is unusual, and nobody has approved it."),
