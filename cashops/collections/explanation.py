@@ -72,10 +72,12 @@ def _about_record(con: DuckDBPyConnection, name: str, record: Row | None, as_of:
     if not record or record["exited_on"]:
         yield f"{name} is not in collections, as of {as_of}."
         if record:
-            yield f"Record {record['record_id']} exited on {record['exited_on']}: {record['exit_reason'].replace('_', ' ')}."
+            reason = record["exit_reason"].replace("_", " ")
+            yield f"Record {record['record_id']} exited on {record['exited_on']}: {reason}."
         return
     mode = ", in shadow" if record["is_shadow"] else ""
-    yield f"{name} is in collections since {record['opened_on']}: record {record['record_id']} is {record['state']}{mode}."
+    state = f"record {record['record_id']} is {record['state']}{mode}"
+    yield f"{name} has been in collections since {record['opened_on']}: {state}."
     if record["follows_record_id"]:
         leader = "select bill_unit_id from collections.collection_records where record_id = ?"
         yield f"It follows {con.execute(leader, [record['follows_record_id']]).fetchall()[0][0]}, which pays for it."
@@ -93,7 +95,8 @@ def _about_standing(unit: Row, standing: Row) -> Iterator[str]:
 
     credit = f", against {money('credit_amount')} of credit" if standing["credit_amount"] else ""
     disputed = f", of which {money('disputed_amount')} is disputed" if standing["disputed_amount"] else ""
-    yield f"{money('overdue_amount')} is overdue{disputed}{credit}. The oldest bill fell due on {standing['oldest_due_date']}."
+    yield f"{money('overdue_amount')} is overdue{disputed}{credit}."
+    yield f"Its oldest unpaid bill fell due on {standing['oldest_due_date']}."
     if verdict in _FILTERS:
         payer = unit["payer_unit_id"]
         yield {

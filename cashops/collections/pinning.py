@@ -62,7 +62,7 @@ def pin(run: Run) -> tuple[Pinned, Terms | None]:
     def stored(db: sa.Connection) -> dict[str, object]:
         return {} if files.problems else history.as_values(db, run.as_of) | {"policy": policy_of(db, parsed)}
 
-    shelf = Shelf(run.project, parsed.shared.project and parsed.shared.project.timezone)
+    shelf = Shelf(run.project, parsed.zone)
     pinned = None
     try:
         currency = None if files.problems else parsed.settings.currency

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
+from typing import Any
 
 import polars as pl
 import sqlalchemy as sa
@@ -23,10 +24,8 @@ from cashops.storage.project import Project
 from cashops.storage.statements import query
 from cashops.storage.tables import Kind
 
-EFFECTS = pl.Schema(
-    {"day": pl.Date, "bill_unit_id": pl.String, "effect": pl.String, "currency": pl.String, "amount": Kind.MONEY.polars}
-    | {"profile": pl.String, "detail": pl.String, "is_new": pl.Boolean}
-)
+_EFFECTS: dict[str, Any] = {"day": pl.Date, "bill_unit_id": pl.String, "effect": pl.String, "currency": pl.String}
+_EFFECTS |= {"amount": Kind.MONEY.polars, "profile": pl.String, "detail": pl.String, "is_new": pl.Boolean}
 _UNITS_AT_A_TIME = 20_000
 # Rule files by their path under rules/, such as collections/profiles.csv, in place of those on disk.
 Drafts = Mapping[str, bytes]
@@ -70,7 +69,7 @@ def _put_in_force(con: DuckDBPyConnection, parsed: Rules) -> None:
 def simulate(project: Project, drafts: Drafts, days: int = 14, *, replan: bool = False) -> Simulation:
     """Who would enter or leave today, and what would be done within `days` if nobody paid."""
     parsed, version = _parsed(project, drafts), readers.current(project)
-    rows, on_old_ladders = [], 0
+    rows, on_old_ladders = list[tuple[object, ...]](), 0
     with readers.connect(project, version) as con, operations.reading(project) as db:
         policy = pinning.policy_of(db, parsed)
         named = values.of_rules(parsed, policy) | {"as_of": version.as_of}
@@ -84,7 +83,7 @@ def simulate(project: Project, drafts: Drafts, days: int = 14, *, replan: bool =
                 rows += _effects(case, version.as_of + timedelta(days))
                 profile = found[case.record.bill_unit_id].balance(case.record.currency).profile
                 on_old_ladders += case.is_live and case.record.ladder != policy.ladder_digest(profile)
-    effects = pl.DataFrame(rows, EFFECTS, orient="row").sort("day", "bill_unit_id", maintain_order=True)
+    effects = pl.DataFrame(rows, _EFFECTS, orient="row").sort("day", "bill_unit_id", maintain_order=True)
     return Simulation(version.as_of, effects, on_old_ladders)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import PurePosixPath
 from typing import Any
+from zoneinfo import ZoneInfo
 
 import polars as pl
 
@@ -124,6 +125,10 @@ class Rules:
         for profile, *rung in self.tables["steps"].select("profile", *Rung._fields).iter_rows():
             ladders[profile] += (Rung(*rung),)
         return dict(ladders)
+
+    @property
+    def zone(self) -> ZoneInfo | None:
+        return self.shared.project.timezone if self.shared.project else None
 
     @property
     def disputed_is_deducted(self) -> bool:

@@ -66,8 +66,7 @@ def quiet_feed(shift: Shift) -> str | None:
 
 def next_opening(shift: Shift) -> datetime | None:
     """None while it is within the sending hours."""
-    guards, project = shift.policy.settings.guards_in_force, shift.rules.shared.project
-    zone = project.timezone if project else None
+    guards, zone = shift.policy.settings.guards_in_force, shift.rules.zone
     local = shift.now.astimezone(zone)
     first, last = ("00:00-24:00" if guards.hours == "off" else guards.hours).split("-")
     if WEEKDAYS[local.weekday()] in guards.days and first <= f"{local:%H:%M}" < last:

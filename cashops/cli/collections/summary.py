@@ -8,12 +8,14 @@ from cashops.storage.project import Project
 from cashops.storage.versions import Version
 
 _AGEING = """
-select currency, not_yet_due, overdue_1_30, overdue_31_60, overdue_61_90, overdue_over_90, credit_amount, round(dso)::bigint
+select currency, not_yet_due, overdue_1_30, overdue_31_60, overdue_61_90, overdue_over_90, credit_amount,
+    round(dso)::bigint
 from collections.ageing left join (from collections.performance where as_of = ?) using (currency) order by currency
 """
 _RECORDS = """
 select count(*) filter (exited_on is null), count(*) filter (state = 'paused'),
-    count(*) filter (exited_on is null and is_shadow), count(*) filter (opened_on = $day), count(*) filter (exited_on = $day)
+    count(*) filter (exited_on is null and is_shadow), count(*) filter (opened_on = $day),
+    count(*) filter (exited_on = $day)
 from collections.collection_records
 """
 _MESSAGES = """

@@ -32,13 +32,10 @@ def take_up(case: Case, facts: Facts, policy: Policy) -> None:
     for follower in case.followers:
         if follower.state in LIVE and follower.bill_unit_id not in (facts.children or ()):
             case.move_record("exited", "no_longer_follows", only=follower)
-    if (
-        written_off
-        and (head := next(iter(case.pending), None))
-        and (head.action, head.state) == ("write_off", "in_progress")
-    ):
-        if not steps.can_recall(case, head):
-            steps.complete(case, head, "applied")
+    head = next(iter(case.pending), None)
+    is_writing_off = head and (head.action, head.state) == ("write_off", "in_progress")
+    if head and written_off and is_writing_off and not steps.can_recall(case, head):
+        steps.complete(case, head, "applied")
     if written_off and (balance.owed <= record.exit_amount or not case.pending):
         exits.leave(case, "written_off")
     elif balance.owed <= record.exit_amount:
@@ -50,10 +47,11 @@ def take_up(case: Case, facts: Facts, policy: Policy) -> None:
 def _filtered_out(case: Case, facts: Facts, policy: Policy) -> str | None:
     settings = policy.settings
     for reason, status in (("account_status", facts.account_status), ("unit_status", facts.unit_status)):
-        if status and status.lower() not in settings.chased_statuses:
-            # Billing marks what it suspends for us as inactive, which must not end the collection.
-            if status.lower() in settings.closed_statuses or not case.record.suspended_units:
-                return reason
+        if not status or status.lower() in settings.chased_statuses:
+            continue
+        # Billing marks what it suspends for us as inactive, which must not end the collection.
+        if status.lower() in settings.closed_statuses or not case.record.suspended_units:
+            return reason
     return "exempt" if facts.exempt else None if facts.pays_for_itself else "paid_by_another"
 
 

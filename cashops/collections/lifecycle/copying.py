@@ -57,7 +57,7 @@ class Copier:
 
 def _as_text(db: sa.Connection, table: Table, after: int) -> pl.DataFrame:
     """DuckDB casts text to each column's type far more quickly than Python makes dates and decimals."""
-    source = stored.metadata.tables[f"collection_{table.name.removeprefix('collection_')}"]
+    source = stored.records.metadata.tables[f"collection_{table.name.removeprefix('collection_')}"]
     query = sa.select(*(sa.cast(source.c[column.name], sa.Text) for column in table.columns))
     if after:
         query = query.where(

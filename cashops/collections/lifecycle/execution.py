@@ -183,9 +183,10 @@ def _unanswered(message: Message) -> str:
 
 def chase_answers(case: Case, policy: Policy) -> None:
     for message in case.messages:
-        if message.kind != "notice" and message.state in ("sent", "unknown") and message.sent_on:
-            if (case.today - message.sent_on).days > policy.settings.handoffs.acknowledge_days:
-                case.ask("unanswered", _unanswered(message))
+        waited = (case.today - (message.sent_on or case.today)).days
+        is_open = message.kind != "notice" and message.state in ("sent", "unknown")
+        if is_open and waited > policy.settings.handoffs.acknowledge_days:
+            case.ask("unanswered", _unanswered(message))
 
 
 def title(case: Case, message: Message) -> str:

@@ -1,4 +1,4 @@
-"""The two state machines. Nothing changes state but by a row of these tables, and the docs' diagrams are drawn from them."""
+"""The two state machines. Every change of state is a row of these tables, which also draw the docs' diagrams."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -15,14 +15,10 @@ from cashops.intake.arrivals import LoadedFile, folder_of
 
 _TIME = pl.Datetime("us")
 _DATED_NAME = re.compile(r"(?<!\d)(20\d\d)[-_/]?(\d\d)[-_/]?(\d\d)(?:[T_ -]?(\d\d)[-:.]?(\d\d)[-:.]?(\d\d)?)?(?!\d)")
-_OF_ANY = pl.Schema(
-    {"file_id": pl.Int64, "reading": pl.Int64, "folder": pl.String, "source_file": pl.String, "arrived_at": _TIME}
-    | {"ledger": pl.String, "truncated_at": _TIME, "truncated_row": pl.Int64}
-)
-_OF_EXPORTS = pl.Schema(
-    {"file_id": pl.Int64, "export_id": pl.Int64, "export_at": _TIME, "export_rank": pl.Int64}
-    | {"mode": pl.String, "is_dated": pl.Boolean, "debt": pl.String}
-)
+_OF_ANY: dict[str, Any] = {"file_id": pl.Int64, "reading": pl.Int64, "folder": pl.String, "source_file": pl.String}
+_OF_ANY |= {"arrived_at": _TIME, "ledger": pl.String, "truncated_at": _TIME, "truncated_row": pl.Int64}
+_OF_EXPORTS: dict[str, Any] = {"file_id": pl.Int64, "export_id": pl.Int64, "export_at": _TIME, "export_rank": pl.Int64}
+_OF_EXPORTS |= {"mode": pl.String, "is_dated": pl.Boolean, "debt": pl.String}
 
 
 def _arrival(file: LoadedFile) -> datetime:
@@ -87,7 +83,7 @@ def for_merging(loaded: Sequence[LoadedFile]) -> dict[str, pl.DataFrame]:
 def _date_in_name(path: str) -> datetime | None:
     found = _DATED_NAME.search(path)
     try:
-        return found and datetime(*(int(part or 0) for part in found.groups()))  # type: ignore[arg-type,return-value]  # noqa: DTZ001
+        return found and datetime(*(int(part or 0) for part in found.groups()))  # type: ignore[arg-type]  # noqa: DTZ001
     except ValueError:
         return None
 

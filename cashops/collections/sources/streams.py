@@ -166,8 +166,8 @@ class _Stream(Changes):
         could_be_base64 = len(value) % 4 == 0 and re.fullmatch(r"[A-Za-z0-9+/]+={0,2}", value)
         if is_amount and could_be_base64 and scales is None and not declared:
             raise ValueError(
-                f"may be base64, and no schema says. In rules/feeds.yaml, give its scale, as in `base64: {{{name}: 2}}`,"
-                " or set `base64: none` if amounts are plain text."
+                f"may be base64, and no schema says. In rules/feeds.yaml, give its scale, as in "
+                f"`base64: {{{name}: 2}}`, or set `base64: none` if amounts are plain text."
             )
         return value
 
