@@ -3,9 +3,10 @@
 from enum import StrEnum
 
 from cashops.cli.cash import summary as cash
+from cashops.cli.collections import summary as collections
 from cashops.cli.counterparties import summary as counterparties
 
-FRONTS = {front.domain: front for front in (cash.FRONT, counterparties.FRONT)}
+FRONTS = {front.domain: front for front in (cash.FRONT, collections.FRONT, counterparties.FRONT)}
 
 
 class DomainName(StrEnum):

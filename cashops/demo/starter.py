@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 from cashops.cash.feeds import FEEDS
+from cashops.collections.feeds import FOLDERS
 from cashops.intake.rule_files import TABLE_SUFFIXES
 from cashops.storage.files import visible_files
 from cashops.storage.project import Project
@@ -13,7 +14,9 @@ STARTER_RULES = Path(__file__).with_name("starter_rules")
 
 def create(project: Project) -> bool:
     """Add whatever is missing, and say whether anything was."""
-    folders = [folder for feed in FEEDS if not (folder := project.inbox / feed.name).is_dir()]
+    folders = [
+        folder for name in (*(feed.name for feed in FEEDS), *FOLDERS) if not (folder := project.inbox / name).is_dir()
+    ]
     for folder in folders:
         folder.mkdir(parents=True)
     # A project with history keeps its gaps: a starter file there would hide the loss of the real one.

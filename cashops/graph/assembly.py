@@ -4,11 +4,11 @@ from pathlib import Path
 
 import dagster as dg
 
-from cashops.graph import cash, chains, connectors, counterparties, specs
+from cashops.graph import cash, chains, collections, connectors, counterparties, specs
 from cashops.graph.resources import ProjectResource
 from cashops.storage.project import Project
 
-_DOMAINS = (cash, counterparties)
+_DOMAINS = (cash, collections, counterparties)
 
 
 def definitions_for(root: Path) -> dg.Definitions:

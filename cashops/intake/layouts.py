@@ -120,7 +120,8 @@ class HeaderMatcher:
     def words(self) -> str:
         """A regular expression that every header row matches, and few other rows do."""
         groups = [group for group in self.layout.required if not self.options.constants.keys() & set(group)]
-        return _loosely(candidate for name in groups[-1] for candidate in self._names[name])
+        names = groups[-1] if groups else self.layout.fields
+        return _loosely(candidate for name in names for candidate in self._names[name])
 
     @cached_property
     def _any_name(self) -> re.Pattern[str]:

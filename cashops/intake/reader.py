@@ -32,6 +32,8 @@ class Reading:
     # How it was read, for `cashops inspect`.
     decisions: dict[str, str] = field(default_factory=dict)
     unknown_columns: list[str] = field(default_factory=list)
+    # The fields that its headers name.
+    columns: set[str] = field(default_factory=set)
 
 
 def read_table(content: bytes, name: str, layout: Layout, options: FeedOptions, home_currency: str) -> Reading:
@@ -99,6 +101,7 @@ def _read(content: bytes, name: str, layout: Layout, options: FeedOptions, home_
         notes=[*notes, *_doubts(rows, body, name)],
         decisions={"format": sheets[0].form} | _header_decisions(body) | decisions,
         unknown_columns=body.unknown_columns,
+        columns={name for header in body.headers for name in header.positions},
     )
 
 

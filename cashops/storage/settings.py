@@ -17,7 +17,26 @@ FILE = "settings.yaml"
 
 
 class Approvals(Settings):
-    required: tuple[Literal["retract", "reinstate", "close", "reopen", "match", "unmatch", "accept_gaps"], ...] = ()
+    required: tuple[
+        Literal[
+            "retract",
+            "reinstate",
+            "close",
+            "reopen",
+            "match",
+            "unmatch",
+            "accept_gaps",
+            "skip",
+            "complete",
+            "confirm",
+            "restore",
+            "accept_snapshot",
+            "keep_changes",
+            "replan",
+            "cut_over",
+        ],
+        ...,
+    ] = ()
     allow_own: bool = False
 
 

@@ -10,11 +10,12 @@ from duckdb import DuckDBPyConnection
 
 from cashops.cli import published, rows, terminal
 from cashops.cli.collections.summary import FRONT
-from cashops.cli.options import Format, FormatOption, Limit, project_of, today
+from cashops.cli.options import Format, FormatOption, project_of, today
 from cashops.storage import versions
 from cashops.storage.problems import counted
 from cashops.storage.project import Project
 
+Limit = Annotated[int, typer.Option(min=1, max=10**9, help="How many rows a table shows. CSV and JSON have all.")]
 Draft = Annotated[Path | None, typer.Option(exists=True, dir_okay=False, help="A draft, in place of that rule file.")]
 
 

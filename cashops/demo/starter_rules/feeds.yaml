@@ -11,3 +11,7 @@
 #   decimal: ","                  # likewise
 #   ignore: [Supplier postcode]
 #   bad_rows: quarantine          # load the good rows and list the bad ones, instead of refusing the file
+
+# billing/bills:
+#   columns: {bill_id: Invoice, bill_unit_id: Customer, due_date: Due, amount_due: Balance}
+#   snapshots: complete           # an open bill that a newer export lacks is paid; with partial, it stays open
