@@ -5,11 +5,10 @@ import pytest
 from hypothesis import settings
 
 from cashops.cli import main
-from cashops.intake import inbox
-from cashops.intake.worker import Worker
 from cashops.storage import operations
 from cashops.storage.project import Project
 from cashops_tests import servers
+from cashops_tests.quick import quick_reading
 from cashops_tests.support import Books
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -32,10 +31,9 @@ def postgres():
 
 
 @pytest.fixture
-def quick_intake(monkeypatch):
-    """Files are read in this process and without waiting. Tests of the worker and of settling do not use this."""
-    monkeypatch.setattr(inbox, "SETTLE_SECONDS", 0)
-    monkeypatch.setattr(Worker, "call", lambda self, file, function, *arguments: function(*arguments))
+def quick_intake():
+    with quick_reading():
+        yield
 
 
 @pytest.fixture

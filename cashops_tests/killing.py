@@ -6,7 +6,9 @@ import signal
 import sys
 
 _CONTEXT = multiprocessing.get_context("forkserver")
-_CONTEXT.set_forkserver_preload(["cashops_tests.support", "cashops.intake.connectors.extracting"])
+_CONTEXT.set_forkserver_preload(
+    ["cashops_tests.support", "cashops.intake.connectors.extracting", "cashops_tests.faults.trials"]
+)
 
 
 def _work(environment, point, function, arguments):

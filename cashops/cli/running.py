@@ -1,10 +1,9 @@
 """`run` and `check`."""
 
 import shutil
-import sqlite3
 import tempfile
 import time
-from contextlib import closing
+from collections.abc import Mapping
 from datetime import date
 from pathlib import Path
 from typing import Annotated
@@ -28,10 +27,10 @@ def _has_inputs(project: Project, domain: str) -> bool:
         return fingerprints.State.now(project, db, domain).has_inputs(db, domain)
 
 
-def launch(project: Project, job: str, as_of: date) -> None:
+def launch(project: Project, job: str, as_of: date, tags: Mapping[str, str] | None = None) -> None:
     from cashops.graph import launching  # Dagster takes seconds to import, and most commands do not need it
 
-    finished = launching.launch(project, job, as_of)
+    finished = launching.launch(project, job, as_of, tags=tags)
     if finished.error:
         with operations.reading(project) as db:
             attempt = runs.latest(db, job, finished.run_id)
@@ -40,13 +39,15 @@ def launch(project: Project, job: str, as_of: date) -> None:
         raise Refused(f"The {job} run {finished.run_id} failed: {finished.error}")
 
 
-def run_domain(project: Project, front: Front, as_of: date, train: bool = True) -> bool:
+def run_domain(
+    project: Project, front: Front, as_of: date, train: bool = True, tags: Mapping[str, str] | None = None
+) -> bool:
     """Returns whether it published."""
     started = time.monotonic()
     before = versions.current(project, front.domain)
     try:
         with terminal.progress(f"Running {front.domain}"):
-            launch(project, front.domain, as_of)
+            launch(project, front.domain, as_of, tags)
             if train and (training := front.training_due(project)):
                 terminal.note("The actuals are published. The forecast follows once the models are trained.")
                 launch(project, training, as_of)
@@ -99,9 +100,7 @@ def _scratch_copy(project: Project, folder: Path) -> Project:
     shutil.copytree(project.rules, scratch.rules)
     scratch.data.mkdir()
     scratch.inbox.symlink_to(project.inbox)
-    if project.operations.exists():
-        with closing(sqlite3.connect(project.operations)) as real, closing(sqlite3.connect(scratch.operations)) as copy:
-            real.backup(copy)
+    operations.snapshot(project, scratch)
     for shared in (project.bronze, *map(project.models, FRONTS)):
         for path in visible_files(shared):
             link = folder / path.relative_to(project.root)

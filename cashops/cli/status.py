@@ -2,7 +2,7 @@
 
 import typer
 
-from cashops.actions import approvals
+from cashops.actions import approvals, restoring
 from cashops.cli import published, terminal
 from cashops.cli.domains import FRONTS
 from cashops.cli.fronts import Front
@@ -25,6 +25,7 @@ def status(context: typer.Context) -> None:
     showing.status(project)
     with operations.reading(project) as db:
         waiting = [f"Request {row.id} awaits approval: {row.action} {row.subject}." for row in approvals.pending(db)]
+        waiting += restoring.pause_notice(db)
     terminal.labelled("Attention", "yellow", waiting, stderr=False)
 
 

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Collection, Iterator
 from datetime import UTC, datetime
+from functools import partial
 
 import dagster as dg
 
@@ -79,13 +80,13 @@ def _assets(domain: Domain) -> dg.AssetsDefinition:
         project: ProjectResource = context.resources.project
         warehouse: WarehouseResource = getattr(context.resources, _warehouse_key(domain))
         assets, checks = context.selected_asset_keys, context.selected_asset_check_keys
-        if REUSE_TAG in context.run.tags and published.key in assets:
+        if context.run.tags.get(REUSE_TAG) == "true" and published.key in assets:
             selection = Selection.whole(chain)  # whatever else is out of date is made too, or publishing would fail
         else:
             tables, checked = ({key.path[-1] for key in keys} for keys in (assets, [c.asset_key for c in checks]))
             selection = Selection(tables, checked, publish=published.key in assets, reuse=False)
-        with warehouse.locked(project.folder) as con:
-            report = running.execute(domain, project.start(context.run), con, selection)
+        start, connect = partial(project.start, context.run), partial(warehouse.opened, project.folder)
+        report = running.execute_locked(domain, project.folder, start, connect, selection)
         freshness = _reflects_rules(chain, project.folder)
         yield from _results(chain, report, assets, checks)
         if report.version:

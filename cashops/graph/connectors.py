@@ -82,7 +82,8 @@ def due(context: dg.SensorEvaluationContext, project: ProjectResource) -> dg.Sen
     for standing in found.standings:
         name, work = standing.name, digest(standing.last and standing.last.id, standing.connector.stamp)
         is_busy = sensors.is_running(context.instance, folder, EXTRACT_JOB, name, extracting.lock_of(name))
-        if name in before and before[name]["work"] == work and time.time() < before[name]["at"] + ASK_AGAIN_SECONDS:
+        was_asked = name in before and before[name]["work"] == work
+        if was_asked and sensors.seconds_since(before[name]["at"]) < ASK_AGAIN_SECONDS:
             asked[name] = before[name]
         elif standing.is_due(now) and not is_busy:
             asked[name] = {"work": work, "at": time.time()}

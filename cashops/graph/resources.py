@@ -10,13 +10,13 @@ from dagster_duckdb import DuckDBResource
 from duckdb import DuckDBPyConnection
 
 from cashops.storage import settings, warehouse
-from cashops.storage.locks import holding
 from cashops.storage.project import Project
 from cashops.storage.runs import Run
 
 AS_OF_TAG = "cashops/as_of"
 # Whole runs leave a table alone if its inputs are unchanged. A person's "Materialize" rebuilds it regardless.
 REUSE_TAG = "cashops/reuse"
+AFRESH = {REUSE_TAG: "false"}
 
 
 class ProjectResource(dg.ConfigurableResource):  # type: ignore[type-arg]
@@ -37,15 +37,15 @@ class ProjectResource(dg.ConfigurableResource):  # type: ignore[type-arg]
 
 
 class WarehouseResource(DuckDBResource):
-    """A domain's DuckDB file, opened only under the domain's lock."""
+    """A domain's DuckDB file. Only the holder of the domain's lock may open it."""
 
     @contextmanager
-    def locked(self, project: Project) -> Iterator[DuckDBPyConnection]:
+    def opened(self, project: Project) -> Iterator[DuckDBPyConnection]:
         Path(self.database).parent.mkdir(parents=True, exist_ok=True)
         # The limits are read now rather than when the definitions load, so that an edit needs no restart.
         config = warehouse.connection_config(project) | self.connection_config
         resource = DuckDBResource(database=self.database, connection_config=config)
-        with holding(project, Path(self.database).stem), resource.get_connection() as con:
+        with resource.get_connection() as con:
             try:
                 yield con
             finally:

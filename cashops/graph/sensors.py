@@ -23,6 +23,11 @@ _UNFINISHED = [*SILENCE_SECONDS, *map(dg.DagsterRunStatus, ("QUEUED", "NOT_START
 Work = tuple[str, dg.RunRequest]
 
 
+def seconds_since(moment: float) -> float:
+    """A clock that has been set back must not make a wait any longer."""
+    return abs(time.time() - moment)
+
+
 def is_running(
     instance: dg.DagsterInstance, project: Project, job: str, partition: str | None = None, lock: str | None = None
 ) -> bool:
@@ -32,7 +37,7 @@ def is_running(
     for record in instance.get_run_records(dg.RunsFilter(job_name=job, statuses=_UNFINISHED, tags=tags)):
         run = record.dagster_run
         events = instance.get_records_for_run(run.run_id, limit=1, ascending=False).records
-        silence = time.time() - (events[0].timestamp if events else record.create_timestamp.timestamp())
+        silence = seconds_since(events[0].timestamp if events else record.create_timestamp.timestamp())
         if (
             run.status == dg.DagsterRunStatus.QUEUED
             or silence < SILENCE_SECONDS.get(run.status, UNSTARTED_SECONDS)
@@ -60,7 +65,7 @@ def _watch(
         if not (running or wanted):
             asked = {}
             context.update_cursor("{}")
-        if tries and time.time() < asked["at"] + min(FIRST_RETRY_SECONDS * 2 ** (tries - 1), LONGEST_RETRY_SECONDS):
+        if tries and seconds_since(asked["at"]) < min(FIRST_RETRY_SECONDS * 2 ** (tries - 1), LONGEST_RETRY_SECONDS):
             skip = f"The last run did not finish. Waiting to try again, after {tries} so far."
         elif request and wanted == previous:  # seen twice, so no file is in mid-save
             context.update_cursor(json.dumps({"work": wanted, "tries": tries + 1, "at": time.time()}))

@@ -1,5 +1,6 @@
 """Bronze files as typed Parquet, kept under a key of the bytes, the feed's options and the code."""
 
+import hashlib
 import json
 import shutil
 from collections.abc import Collection
@@ -49,7 +50,10 @@ class Request:
 
     def cached(self, project: Project) -> Stored | None:
         summary = self.folder(project) / SUMMARY
-        return Stored(**json.loads(summary.read_bytes())) if summary.exists() else None
+        try:
+            return Stored(**json.loads(summary.read_bytes()))
+        except (FileNotFoundError, ValueError, TypeError):  # a damaged one is read again
+            return None
 
     def read(self, project: Project, worker: Worker) -> Stored:
         return worker.call(self.path, _read_and_store, self, project)
@@ -59,8 +63,11 @@ def _read_and_store(request: Request, project: Project) -> Stored:
     source = bronze.path_of(project, request.sha256)
     if not source.exists():
         raise Refused(Problem(f"Its copy, {source}, is missing. Restore it from a backup.", request.path))
+    content = source.read_bytes()
+    if hashlib.sha256(content).hexdigest() != request.sha256:
+        raise Refused(Problem(f"Its copy, {source}, has been changed. Restore it from a backup.", request.path))
     try:
-        reading = request.feed.read(source.read_bytes(), request.path, request.options, request.home_currency)
+        reading = request.feed.read(content, request.path, request.options, request.home_currency)
     except (Refused, OSError, KeyboardInterrupt):
         raise
     except BaseException as error:  # the parsers' panics are not Exceptions; whatever happened, name the file

@@ -1,6 +1,8 @@
-"""One run of a domain's chain, from pinning to publishing. The caller holds the domain's lock."""
+"""One run of a domain's chain, from pinning to publishing."""
 
+import logging
 from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass, field
 
 import duckdb
@@ -9,14 +11,17 @@ from duckdb import DuckDBPyConnection
 
 from cashops.intake import readings
 from cashops.intake.pinning import Pinned
-from cashops.storage import operations, publishing, runs
+from cashops.storage import bronze, integrity, operations, publishing, runs
 from cashops.storage.builder import Builder
 from cashops.storage.chain import Chain
+from cashops.storage.locks import holding
 from cashops.storage.problems import Refused
-from cashops.storage.project import INBOXES
+from cashops.storage.project import INBOXES, Project
 from cashops.storage.runs import Outcome, Run
 from cashops.storage.versions import Version
 from cashops.storage.warehouse import Built, Verdict, Warehouse
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -62,7 +67,45 @@ class Report:
     failure: Exception | None = None
 
 
+def execute_locked(
+    domain: Domain,
+    project: Project,
+    start: Callable[[], Run],
+    connect: Callable[[], AbstractContextManager[DuckDBPyConnection]],
+    selection: Selection,
+) -> Report:
+    """Waits for the domain's lock before it reads the clock. A warehouse that proves damaged is made again."""
+
+    def attempt() -> Report:
+        run = start()
+        with ExitStack() as stack:
+            try:
+                con = stack.enter_context(connect())
+            except duckdb.Error as failure:
+                _record_failure(domain, run, {}, failure)
+                return Report(failure=failure)
+            return execute(domain, run, con, selection)
+
+    with holding(project, domain.name):
+        report = attempt()
+        if not integrity.is_damage(project, report.failure):
+            return report
+        log.warning("The %s warehouse is damaged, and is being made again", domain.name)
+        integrity.discard_warehouse(project, domain.name)
+        return attempt()
+
+
+def _record_failure(domain: Domain, run: Run, fingerprint: dict[str, str], failure: Exception) -> None:
+    if isinstance(failure, Refused):
+        outcome, problems = Outcome.REFUSED, list(map(str, failure.problems))
+    else:
+        outcome, problems = Outcome.CRASHED, [f"{type(failure).__name__}: {failure}"]
+    with operations.transaction(run.project) as db:
+        runs.record(db, domain.name, run, fingerprint, outcome, problems)
+
+
 def execute(domain: Domain, run: Run, con: DuckDBPyConnection, selection: Selection) -> Report:
+    """The caller holds the domain's lock."""
     report = Report()
     fingerprint: dict[str, str] = {}
     try:
@@ -78,11 +121,7 @@ def execute(domain: Domain, run: Run, con: DuckDBPyConnection, selection: Select
         report.failure = failure
         # A part of the chain failing says nothing of the whole, so the sensor is left free to try that.
         if selection.publish and set(selection.tables) >= set(domain.chain.steps):
-            refused = isinstance(failure, Refused)
-            problems = list(map(str, failure.problems)) if isinstance(failure, Refused) else [repr(failure)]
-            outcome = Outcome.REFUSED if refused else Outcome.CRASHED
-            with operations.transaction(run.project) as db:
-                runs.record(db, domain.name, run, fingerprint, outcome, problems)
+            _record_failure(domain, run, fingerprint, failure)
     return report
 
 
@@ -111,9 +150,12 @@ def _publish(domain: Domain, run: Run, builder: Builder, pinned: Pinned, reuse: 
         last = runs.last_version(db, domain.name)
     version = publishing.publish(builder, run, pinned.fingerprint, pinned.rule_hashes, reuse=reuse, after=last)
     with operations.transaction(project) as db:
+        before = runs.latest(db, domain.name)
         runs.record(db, domain.name, run, pinned.fingerprint, Outcome.DONE, [], version.number)
         kept = domain.pinned_versions(db)
     publishing.prune(project, domain.name, run.started_at, kept)
     if domain.name in INBOXES:
         readings.prune(project, domain.name, {file.stored.key for file in pinned.files})
+    if before and before.as_of != run.as_of:
+        bronze.clear_drafts(project, run.started_at)
     return version

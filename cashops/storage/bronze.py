@@ -3,10 +3,14 @@
 import hashlib
 import shutil
 import tempfile
+from contextlib import suppress
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from cashops.storage.files import file_hash, replacing
 from cashops.storage.project import Project
+
+DRAFTS_KEPT = timedelta(hours=12)
 
 
 def path_of(project: Project, sha256: str) -> Path:
@@ -33,6 +37,14 @@ def keep_file(project: Project, source: Path) -> str:
             with replacing(path_of(project, sha256)) as draft:
                 copy.rename(draft)
     return sha256
+
+
+def clear_drafts(project: Project, now: datetime) -> None:
+    """Those that a killed process left. Another domain may be writing a newer one."""
+    for draft in (*project.bronze.glob(".????????/"), *project.bronze.glob("??/.*.part")):
+        with suppress(FileNotFoundError):
+            if draft.stat().st_ctime < (now - DRAFTS_KEPT).timestamp():
+                (shutil.rmtree if draft.is_dir() else Path.unlink)(draft)
 
 
 def begins_with(project: Project, sha256: str, earlier_sha256: str, earlier_size: int) -> bool:

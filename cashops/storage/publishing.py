@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 from cashops.storage import layers, versions
 from cashops.storage.builder import Builder
-from cashops.storage.files import replacing, write_text
+from cashops.storage.files import file_hash, replacing, write_text
 from cashops.storage.project import Project
 from cashops.storage.runs import Run
 from cashops.storage.tables import Table
@@ -29,8 +29,12 @@ def _published(builder: Builder, run: Run, table: Table, reuse: bool) -> Publish
         path = versions.table_path(run.project, table.domain, file)
         if not (reuse and path.exists()):
             log.debug("Publishing %s", table.qualified)
+            stated = versions.hash_path(run.project, table.domain, file)
+            stated.parent.mkdir(parents=True, exist_ok=True)
             with replacing(path) as draft:
                 warehouse.con.sql(sql).write_parquet(os.fspath(draft))
+                stated.unlink(missing_ok=True)
+            stated.write_text(file_hash(path), encoding="ascii")
         return file
 
     whole = f"from {table.qualified}"
@@ -85,9 +89,10 @@ def prune(project: Project, domain: str, now: datetime, pinned: Collection[int])
     in_use = set()
     for age, version in enumerate(reversed(everything)):
         if age < VERSIONS_KEPT or now - version.published_at < AGE_KEPT or version.number in pinned:
-            in_use |= {file for table in version.tables.values() for file in table.files}
+            in_use |= set(version.files)
         else:
             versions.manifest_path(project, domain, version.number).unlink()
-    for path in versions.table_path(project, domain, "").iterdir():
-        if path.name not in in_use:
-            path.unlink()
+    for folder in (versions.table_path(project, domain, ""), versions.hash_path(project, domain, "")):
+        for path in folder.glob("*"):
+            if path.name not in in_use:
+                path.unlink()

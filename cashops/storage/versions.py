@@ -1,5 +1,6 @@
 """Published versions: manifests that name immutable Parquet files. Readers open these, never the warehouse."""
 
+import json
 import os
 from collections.abc import Collection, Iterable
 from datetime import date, datetime
@@ -44,6 +45,14 @@ class Version(BaseModel):
     # By the name of the check that raised them.
     warnings: dict[str, list[str]]
 
+    @property
+    def files(self) -> list[str]:
+        return [file for table in self.tables.values() for file in table.files]
+
+
+class Damaged(Refused):
+    pass
+
 
 def manifest_path(project: Project, domain: str, number: int) -> Path:
     return project.published(domain) / "versions" / f"{number:08}.json"
@@ -51,6 +60,16 @@ def manifest_path(project: Project, domain: str, number: int) -> Path:
 
 def table_path(project: Project, domain: str, file: str) -> Path:
     return project.published(domain) / "tables" / file
+
+
+def hash_path(project: Project, domain: str, file: str) -> Path:
+    """Holds the SHA-256 of a table's file. It is not in the manifests, since a rebuild writes the file again."""
+    return project.published(domain) / "hashes" / file
+
+
+def domains(project: Project) -> list[str]:
+    """Those that have published."""
+    return sorted(folder.name for folder in project.published("").glob("*/") if numbers(project, folder.name))
 
 
 def numbers(project: Project, domain: str) -> list[int]:
@@ -61,10 +80,13 @@ def load(project: Project, domain: str, number: int) -> Version:
     path = manifest_path(project, domain, number)
     if not path.exists():
         raise Refused(f"There is no version {number} of {domain}. `cashops versions` lists those that are kept.")
-    version = Version.model_validate_json(path.read_bytes())
-    if version.format > FORMAT:
-        raise Refused(f"Version {number} of {domain} was published by a newer cashops. Upgrade to read it.")
-    return version
+    try:
+        manifest = json.loads(path.read_bytes())
+        if manifest["format"] > FORMAT:
+            raise Refused(f"Version {number} of {domain} was published by a newer cashops. Upgrade to read it.")
+        return Version.model_validate(manifest)
+    except (ValueError, KeyError, TypeError):
+        raise Damaged(f"{path} is damaged. `cashops rebuild` publishes a new version.") from None
 
 
 def current(project: Project, domain: str) -> Version | None:

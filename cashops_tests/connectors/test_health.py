@@ -89,6 +89,11 @@ def test_a_schedule_that_nothing_keeps_is_noticed(link, folder):
     assert link.to(folder, connector={"paused": True}).findings() == {}
 
 
+def test_a_clock_that_is_set_back_does_not_stop_the_schedule(link, folder):
+    link.to(folder).later(days=365).extract()
+    assert link.later(days=-365).health().standings[0].is_due(link.now)
+
+
 def test_a_failure_is_tried_again_later_and_later_and_at_once_after_an_edit(link, folder):
     at(link, "2024-07-02 12:00").to(folder, connector={"schedule": "daily"}, url="nowhere")
     for minutes in (1, 2, 4):

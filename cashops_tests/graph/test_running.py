@@ -110,6 +110,13 @@ def test_a_crash_is_tried_again_later_and_later(settled, daemon):
         assert daemon.tick()
 
 
+def test_a_clock_that_is_set_back_delays_no_retry(settled, daemon):
+    settled.map(Fees="4000 operating")
+    assert daemon.tick()
+    daemon.cursor = json.dumps(json.loads(daemon.cursor) | {"at": time.time() + 86_400})
+    assert daemon.tick()
+
+
 def test_a_started_run_whose_lock_is_free_is_failed_and_run_again(settled, daemon, monkeypatch):
     run = daemon.instance.add_run(dg.DagsterRun(job_name="cash", status=dg.DagsterRunStatus.STARTED))
     settled.map(Fees="4000 operating")

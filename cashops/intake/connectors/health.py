@@ -78,7 +78,7 @@ def _due_at(chosen: Rules, name: str, last: sa.Row[Any] | None, is_owing: bool, 
     connector = chosen.connectors[name]
     if connector.paused or (connector.schedule.text == "never" and not is_owing):
         return None
-    if not last:
+    if not last or last.started_at - now > GRACE:  # the clock has been set back
         return now
     times = [connector.schedule.after(last.started_at, chosen.zone), last.again_at]
     times.append(next(expecting.deadlines(connector, last.started_at, chosen.zone), None))

@@ -1,11 +1,25 @@
 """Secrets from the environment, remembered so that they can be kept out of whatever is stored or shown."""
 
 import os
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import overload
 from urllib.parse import quote, quote_plus
 
+from pydantic import BaseModel
+
 from cashops.storage.problems import Refused
+
+
+def unset(options: BaseModel) -> Iterator[str]:
+    """The environment variables that a source's settings name, and that have no value."""
+    for setting, given in options:
+        if isinstance(given, BaseModel):
+            yield from unset(given)
+        elif setting.endswith("_env") and given:
+            yield from (
+                name for name in (given.values() if isinstance(given, dict) else [given]) if not os.getenv(name)
+            )
 
 
 @dataclass

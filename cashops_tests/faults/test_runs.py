@@ -1,0 +1,143 @@
+"""Whatever befalls a run, readers see a whole version, and the next run makes the tables of an undisturbed one."""
+
+import os
+import random
+import shutil
+import subprocess
+from contextlib import suppress
+from datetime import UTC, datetime
+
+import pytest
+
+from cashops.actions import restoring
+from cashops.actions.actors import Actor
+from cashops.intake import running
+from cashops.storage import bronze, operations, runs, versions
+from cashops.storage.problems import Refused
+from cashops.storage.project import Project
+from cashops_tests import killing
+from cashops_tests.faults import trials
+
+pytestmark = pytest.mark.faults
+# FAULT_ROUNDS=100 make test-faults tries many more moments.
+ROUNDS = int(os.environ.get("FAULT_ROUNDS", 1))
+STAGES = [
+    "before files:file_hash",  # a drop is half-way into bronze
+    "after bronze:keep_file 2",
+    "after arrivals:_record",  # in the transaction that admits it
+    "after pinning:take_in",
+    "after warehouse:_store_stamp 3",  # in a warehouse transaction
+    "before warehouse:record 5",  # between a table and its checks
+    "after runs:last_version",  # in the transaction that commits the run's history
+    "before publishing:publish",
+    "after publishing:_published 5",
+    "after publishing:publish",
+    "before publishing:prune",
+]
+
+
+def test_a_kill_at_each_stage_in_turn(trial):
+    """Each run must get over the kill before to reach its own."""
+    for point in STAGES:
+        killing.killed_at(point, trials.run, trial.project, trial.name)
+        assert trial.readers_see_a_whole_version(), point
+    trial.recovers()
+
+
+@pytest.mark.parametrize("seed", range(ROUNDS))
+def test_kills_at_random_moments(trial, seed):
+    chance = random.Random(seed)
+    for _ in range(3):
+        process = killing.started(trials.run, trial.project, trial.name)
+        process.join(chance.uniform(0.05, 0.7) * trial.seconds)
+        process.kill()
+        process.join()
+        assert trial.readers_see_a_whole_version()
+    trial.recovers()
+
+
+def test_runs_a_reader_and_backups_at_once(trial, tmp_path):
+    processes, made = [killing.started(trials.run, trial.project, trial.name) for _ in range(2)], []
+    while any(process.is_alive() for process in processes):
+        assert trial.readers_see_a_whole_version()
+        made.append(tmp_path / str(len(made)))
+        assert restoring.back_up(trial.project, made[-1], datetime.now(UTC))[0].faults == []
+    assert [process.exitcode for process in processes] == [0, 0]
+    assert (trial.tables(), trials.sent(trial.project)) == (trial.after, trial.sent)
+    copy, ann = Project(tmp_path / "restored"), Actor("ann", "test", frozenset())
+    restoring.restore(made[len(made) // 3], copy.root, ann, datetime.now(UTC))
+    assert trials.tables(copy, trial.name) in (trial.before, trial.after)
+
+
+def scramble(path, start):
+    content = path.read_bytes()
+    path.write_bytes(content[:start] + random.Random(1).randbytes(len(content) - start))
+
+
+DAMAGE = {
+    "header": lambda path: scramble(path, 0),
+    "blocks": lambda path: scramble(path, path.stat().st_size // 3),
+    "cut short": lambda path: os.truncate(path, path.stat().st_size // 2),
+    "emptied": lambda path: os.truncate(path, 0),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE if ROUNDS > 1 else ["blocks"])
+@pytest.mark.parametrize("victim", ["*.duckdb", "readings/**/*.*"])
+def test_a_damaged_warehouse(trial, victim, damage):
+    paths = list((trial.project.data / "warehouse").glob(victim))
+    for path in paths:
+        DAMAGE[damage](path)
+    assert paths
+    trial.recovers()
+
+
+@pytest.fixture
+def small_disk(trial):
+    root = trial.project.root
+    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=200m", "tmpfs", root], capture_output=True).returncode:
+        pytest.skip("Mounting a small disk needs root")
+    yield trial.reset().project.root / "ballast"
+    subprocess.run(["umount", "--lazy", root], check=True)
+
+
+def test_a_disk_that_fills(trial, small_disk):
+    """With more room each time, it fills at a later stage."""
+    failures = []
+    for kilobytes in (0, 40, 100, 200, 400, 1600) if ROUNDS == 1 else range(0, 8000, 8000 // ROUNDS):
+        small_disk.unlink(missing_ok=True)
+        with small_disk.open("wb") as ballast:
+            os.posix_fallocate(ballast.fileno(), 0, shutil.disk_usage(small_disk).free - kilobytes * 1024)
+        try:
+            trial.run()
+        except Exception as failure:
+            failures.append(failure)
+        assert trial.readers_see_a_whole_version()
+    small_disk.unlink()
+    assert failures and not [each for each in failures if isinstance(each, Refused)], "a refusal is never retried"
+    trial.recovers()
+
+
+def test_a_rule_saved_in_mid_run_waits_for_the_next(trial, monkeypatch):
+    build = running._build
+
+    def edited(*arguments):
+        for path in trial.project.rules.rglob("*.*"):
+            path.write_text("half: [saved")
+        build(*arguments)
+
+    monkeypatch.setattr(running, "_build", edited)
+    trial.run()
+    with suppress(Refused):
+        trial.run()
+    with operations.reading(trial.project) as db:
+        assert runs.latest(db, trial.name).outcome == "refused"
+    assert (trial.tables(), versions.numbers(trial.project, trial.name)) == (trial.after, [1, 2])
+
+
+def test_what_a_killed_run_left_in_bronze_is_cleared_away(trial):
+    killing.killed_at(STAGES[0], trials.run, trial.project, trial.name)
+    bronze.clear_drafts(trial.project, datetime.now(UTC))
+    assert list(trial.project.bronze.rglob(".*"))
+    bronze.clear_drafts(trial.project, datetime.now(UTC) + bronze.DRAFTS_KEPT)
+    assert list(trial.project.bronze.rglob(".*")) == []

@@ -1,0 +1,99 @@
+"""A project that has published once and has new inputs waiting, with what an undisturbed run makes of them."""
+
+import importlib
+import os
+import shutil
+import time
+import uuid
+from datetime import UTC, datetime
+
+import duckdb
+
+from cashops.intake import running
+from cashops.storage import integrity, operations, versions, warehouse
+from cashops.storage.files import visible_files
+from cashops.storage.project import Project
+from cashops.storage.runs import Run
+from cashops_tests.faults.stories import DAYS, STORIES
+from cashops_tests.quick import quick_reading
+
+_DOMAINS = {"cash": ("cashops.cash.domain", "CASH")}
+DOMAINS = {name: getattr(importlib.import_module(module), held) for name, (module, held) in _DOMAINS.items()}
+
+
+def run(project, name, day=DAYS[1]):
+    """As Dagster's step does it."""
+
+    def connect():
+        project.warehouse(name).parent.mkdir(parents=True, exist_ok=True)
+        return duckdb.connect(project.warehouse(name), config=warehouse.connection_config(project))
+
+    def start():
+        return Run(project, uuid.uuid4().hex, day, day, datetime.now(UTC))
+
+    with quick_reading():
+        domain = DOMAINS[name]
+        report = running.execute_locked(domain, project, start, connect, running.Selection.whole(domain.chain))
+    if report.failure:
+        raise report.failure
+
+
+def write(project, files):
+    for number, (path, text) in enumerate(files.items()):
+        (project.root / path).parent.mkdir(parents=True, exist_ok=True)
+        (project.root / path).write_text(f"{text}\n")
+        os.utime(project.root / path, (time.time() + number / 100,) * 2)
+
+
+def tables(project, name):
+    """What readers see, but for the columns that say when and by which run."""
+    version, found = versions.current(project, name), {}
+    with versions.connect(project, [(name, version)]) as con:
+        for table in version.tables:
+            described = con.execute(f"describe {name}.{table}").fetchall()
+            kept = [f'"{column}"' for column, kind, *_ in described if "TIME" not in kind and "run_id" not in column]
+            found[table] = con.execute(f"select {', '.join(kept)} from {name}.{table} order by all").fetchall()
+    return found
+
+
+def sent(project):
+    return [path.name for path in visible_files(project.outbox)]
+
+
+class Trial:
+    def __init__(self, folder, name):
+        self.name, self.project, self._saved = name, Project(folder / "project"), folder / "saved"
+        first, second = STORIES[name]
+        write(self.project, first)
+        run(self.project, name, DAYS[0])
+        self.before = self.tables()
+        write(self.project, second)
+        shutil.copytree(self.project.root, self._saved)
+        began = time.monotonic()
+        self.run()
+        self.seconds, self.after, self.sent = time.monotonic() - began, self.tables(), sent(self.project)
+        assert self.before != self.after
+
+    def reset(self):
+        """In the same place, since a project that has moved makes every table again."""
+        for entry in self.project.root.iterdir():
+            shutil.rmtree(entry)
+        shutil.copytree(self._saved, self.project.root, dirs_exist_ok=True)
+        return self
+
+    def run(self):
+        run(self.project, self.name)
+
+    def tables(self):
+        return tables(self.project, self.name)
+
+    def readers_see_a_whole_version(self):
+        return self.tables() in (self.before, self.after)
+
+    def recovers(self):
+        self.run()
+        assert self.tables() == self.after
+        assert sent(self.project) == self.sent
+        assert integrity.damaged_versions(self.project, self.name) == {}
+        with operations.reading(self.project) as db:
+            assert list(integrity.bronze_faults(self.project, db)) == []
