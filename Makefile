@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test lint snapshots bench
+.PHONY: install demo test test-faults lint snapshots bench
 
 install: .venv/installed
 
@@ -16,6 +16,10 @@ demo: install
 
 test: install
 	$(BIN)/python -m pytest --quiet --numprocesses auto --dist worksteal
+
+# FAULT_ROUNDS=50 tries many more moments and kinds of damage.
+test-faults: install
+	$(BIN)/python -m pytest --quiet --numprocesses auto --dist worksteal -m faults
 
 lint: install
 	$(BIN)/ruff check .
