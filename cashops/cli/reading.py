@@ -8,6 +8,8 @@ import typer
 
 from cashops.actions import audit as audit_log
 from cashops.cli import published, rows
+from cashops.cli.counterparties import published as counterparties
+from cashops.cli.counterparties.published import KnownOn, RunOption
 from cashops.cli.domains import FRONTS, DomainName
 from cashops.cli.options import Format, FormatOption, VersionOption, project_of
 from cashops.storage import operations, records
@@ -22,9 +24,15 @@ def query(
     form: FormatOption = Format.TABLE,
     version: VersionOption = None,
     domain: Annotated[DomainName, typer.Option(help="The domain whose --version is meant.")] = DomainName.CASH,
+    known_on: KnownOn = None,
+    run: RunOption = None,
 ) -> None:
     """Run read-only SQL over what is published."""
     project = project_of(context)
+    if known_on or run:
+        with counterparties.opened(project, known_on, run, version) as con:
+            _answer(con, sql, form)
+        return
     chosen = {name: current for name in (*FRONTS, CONNECTORS) if (current := stored_versions.current(project, name))}
     if version is not None:
         chosen[domain] = stored_versions.load(project, domain, version)
@@ -35,14 +43,18 @@ def query(
         if name in chosen and (version is None or name != domain):
             published.warn_if_stale(project, chosen[name])
     with stored_versions.connect(project, chosen.items()) as con:
-        try:
-            # EXPLAIN ANALYZE runs its statement, so it is that statement which must only read.
-            found = con.extract_statements(re.sub(r"(?i)^\s*explain\s+(analyze\s)?", "", sql))
-            if [each.type for each in found] != [duckdb.StatementType.SELECT]:
-                raise Refused("Give one query that only reads. What is published cannot be changed.")
-            rows.show_result(con.execute(sql), form)
-        except duckdb.Error as error:
-            raise Refused(str(error)) from None
+        _answer(con, sql, form)
+
+
+def _answer(con: duckdb.DuckDBPyConnection, sql: str, form: Format) -> None:
+    try:
+        # EXPLAIN ANALYZE runs its statement, so it is that statement which must only read.
+        found = con.extract_statements(re.sub(r"(?i)^\s*explain\s+(analyze\s)?", "", sql))
+        if [each.type for each in found] != [duckdb.StatementType.SELECT]:
+            raise Refused("Give one query that only reads. What is published cannot be changed.")
+        rows.show_result(con.execute(sql), form)
+    except duckdb.Error as error:
+        raise Refused(str(error)) from None
 
 
 def files(context: typer.Context, form: FormatOption = Format.TABLE) -> None:

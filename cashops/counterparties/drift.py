@@ -32,6 +32,11 @@ def waiting(db: sa.Connection) -> Sequence[sa.Row[Any]]:
     return db.execute(sa.select(shapes).filter_by(state=State.WAITING.value).order_by(shapes.c.id)).all()
 
 
+def unapproved(db: sa.Connection) -> Sequence[sa.Row[Any]]:
+    """What is stopping a file, and then what was only logged."""
+    return [*waiting(db), *(row for row in let_through(db) if row.state == State.LOGGED)]
+
+
 def let_through(db: sa.Connection) -> Sequence[sa.Row[Any]]:
     passed = shapes.c.state.in_([State.LOGGED.value, State.APPROVED.value])
     return db.execute(sa.select(shapes).where(passed).order_by(shapes.c.id)).all()

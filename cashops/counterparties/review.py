@@ -1,6 +1,7 @@
 """The review queue: for each pair of counterparties that may be one, their best pair of records."""
 
 import polars as pl
+import sqlalchemy as sa
 from duckdb import DuckDBPyConnection
 
 from cashops.counterparties import sql
@@ -10,6 +11,7 @@ from cashops.counterparties.resolution import wording
 from cashops.counterparties.settings import Resolution
 from cashops.counterparties.survivorship import rank
 from cashops.counterparties.tables.matching import REVIEW_QUEUE
+from cashops.storage.counterparty_records import decisions
 from cashops.storage.statements import query
 
 _SIDES = ("left_counterparty_id", "right_counterparty_id")
@@ -41,7 +43,7 @@ def _value() -> pl.Expr:
 def review_queue(con: DuckDBPyConnection, resolution: Resolution, history: History, audit: Audit) -> pl.DataFrame:
     asked = worth_asking(query(con, sql.read("review_pairs"), {}), resolution.reviews_per_counterparty)
     values = {"asked": asked.select("left_key", "right_key", *_SIDES)}
-    described = query(con, sql.read("described_pairs").replace("wanted_pairs", "pinned_asked"), values)
+    described = query(con, sql.read("described_pairs"), values)
     queue = asked.select("left_key", "right_key", *_SIDES).join(
         described.drop(_SIDES).with_columns(wording.explanation()), on=["left_key", "right_key"]
     )
@@ -58,3 +60,13 @@ def review_queue(con: DuckDBPyConnection, resolution: Resolution, history: Histo
     )
     queue = queue.sort(-pl.col("value"), *_SIDES).with_row_index("rank", 1)
     return queue.select(REVIEW_QUEUE.schema.names())
+
+
+def unanswered(con: DuckDBPyConnection, db: sa.Connection, limit: int | None = None) -> pl.DataFrame:
+    """The published queue by rank, less the pairs that have been decided since it was published."""
+    [(published,)] = con.execute("select coalesce(max(decision_id), 0) from counterparties.decisions").fetchall()
+    since = db.execute(sa.select(decisions).filter_by(undone_at=None).where(decisions.c.id > published))
+    answered = [" ".join(sorted((row.left_counterparty_id, row.right_counterparty_id))) for row in since]
+    waiting = f"not list_contains($answered::varchar[], concat_ws(' ', {', '.join(_SIDES)}))"
+    listed = f"from counterparties.review_queue where {waiting} order by rank limit $limit"
+    return query(con, listed, {"answered": answered, "limit": limit})

@@ -11,6 +11,7 @@ from cashops.counterparties.conforming.records import conform, listing
 from cashops.counterparties.conforming.vocabulary import Vocabulary
 from cashops.counterparties.feeds import VALUES_LIKE
 from cashops.counterparties.merging import Loaded
+from cashops.counterparties.resolving import put_in
 from cashops.counterparties.settings import Resolution
 from cashops.counterparties.tables import sources
 from cashops.counterparties.tables.common import FIELD_NAMES
@@ -21,7 +22,7 @@ from cashops.storage.tables import Table
 
 def conformed_records(con: DuckDBPyConnection, rows: pl.DataFrame, vocabulary: Vocabulary) -> pl.DataFrame:
     rows = rows.with_columns(record_key=merging.keys(con, rows, "record_id"))
-    return conform(rows, vocabulary).select(sources.RECORDS.schema.names())
+    return conform(rows, vocabulary)
 
 
 def records(patch: Patch, records_files: Loaded, vocabulary: Vocabulary) -> None:
@@ -37,8 +38,7 @@ def records(patch: Patch, records_files: Loaded, vocabulary: Vocabulary) -> None
         patch.con.register("named", merging.keys(patch.con, named, "row_key").to_frame("record_key"))
         patch.take_out("record_key", "named")
     rows = conformed_records(patch.con, merging.latest(records_files, named), vocabulary)
-    patch.put_in("from pinned_rows", {"rows": rows})
-    patch.con.unregister("pinned_rows")
+    put_in(patch, rows.select(sources.RECORDS.schema.names()))
     patch.memo["files"] = listed
 
 

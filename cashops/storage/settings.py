@@ -16,6 +16,9 @@ from cashops.storage.yaml_files import Settings
 FILE = "settings.yaml"
 
 
+_CounterpartyAction = Literal["same", "different", "undo", "approve_drift", "unpin"]
+
+
 class Approvals(Settings):
     required: tuple[
         Literal[
@@ -34,6 +37,7 @@ class Approvals(Settings):
             "keep_changes",
             "replan",
             "cut_over",
+            _CounterpartyAction,
         ],
         ...,
     ] = ()

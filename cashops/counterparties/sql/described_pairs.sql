@@ -1,5 +1,5 @@
--- All that it takes to explain the pairs in `wanted_pairs`. The left record is that of the lower counterparty id.
-with outcomes as (from counterparties.pair_outcomes semi join wanted_pairs using (left_key, right_key)),
+-- All that it takes to explain the pairs in `pinned_asked`. The left record is that of the lower counterparty id.
+with outcomes as (from counterparties.pair_outcomes semi join pinned_asked using (left_key, right_key)),
 
 described as (
     select record_key, counterparty_id, records.source || '/' || records.record_id as record, records.legal_name,
