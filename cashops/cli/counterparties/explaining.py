@@ -1,6 +1,5 @@
 """From a counterparty to its source rows, and the reason for every merge and near miss."""
 
-from datetime import date
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -10,7 +9,6 @@ from cashops.cli.counterparties import published
 from cashops.cli.counterparties.published import KnownOn, Limit, RunOption
 from cashops.cli.options import Format, FormatOption, VersionOption, project_of
 from cashops.storage.problems import counted
-from cashops.storage.project import Project
 
 if TYPE_CHECKING:
     import polars as pl
@@ -36,15 +34,9 @@ def explain(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Go from a counterparty to its source rows, with the reason for each merge. CSV and JSON list its values."""
-    show(project_of(context), who, known_on, run, version, limit, form)
-
-
-def show(
-    project: Project, who: str, known_on: date | None, run: str | None, version: int | None, limit: int, form: Format
-) -> None:
     from cashops.counterparties import cards, finding
 
-    with published.opened(project, known_on, run, version) as con:
+    with published.opened(project_of(context), known_on, run, version) as con:
         named = finding.named(con, who)
         card = cards.card(con, named.counterparty_id)
     if named.retired_id:

@@ -1,0 +1,11 @@
+# Settings for counterparties. Every one has a default.
+
+# home_country: US              # tells residents from non-residents
+# currency: USD                 # of transactions that state none
+# source_priority: [kyc, core, crm]
+# survivorship:                 # by field: latest, priority, most_common, longest, highest or lowest
+#   legal_name: priority
+# kyc_months: {low: 36, medium: 24, high: 12, critical: 6, unrated: 12}
+# log_and_continue:             # drift in these columns is logged, and does not stop the run
+#   crm: [counterparty_type]
+# bronze_retention_days: 180    # for retracted and superseded files; by default, for ever
