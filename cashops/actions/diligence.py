@@ -66,7 +66,8 @@ def approve_drift(project: Project, number: int, reason: str, classification: st
         row = db.execute(sa.select(shapes).filter_by(id=number)).first()
     if not row:
         raise Refused(f"There is no drift {number}. `cashops counterparties drift` lists what is waiting.")
-    what = f"column {row.field}" if row.kind == "column" else f"{row.kind} {row.value} of {row.field}"
+    columns = {"column": f"column {row.field}", "gone": f"loss of the column {row.field}"}
+    what = columns.get(row.kind, f"{row.kind} {row.value} of {row.field}")
     details = {name: getattr(row, name) for name in _SHAPE} | {"classification": classification, "effect": effect}
     return Change(DOMAIN, APPROVE_DRIFT.name, f"{what} in {row.folder}", reason, details)
 

@@ -73,7 +73,7 @@ def card(con: DuckDBPyConnection, counterparty_id: str) -> Card:
         values=_values(master, members),
         records=records if len(records) else members,
         merges=compared.filter(outcome="merged"),
-        near_misses=compared.filter(pl.col("outcome") != "merged"),
+        near_misses=_best_of_each(compared.filter(pl.col("outcome") != "merged")),
         changes=rows("record_changes", f"{of_members} order by changed_on, source, record_id, field"),
         owners=rows(
             "beneficial_owners", f"{_OWN} order by not is_current, role desc, ownership_percent desc, owner_id"
@@ -86,6 +86,14 @@ def card(con: DuckDBPyConnection, counterparty_id: str) -> Card:
         findings=rows("control_findings", f"{_OWN} order by raised_on, source, finding_id"),
         retired_ids=rows("redirects", "where current_id = $id order by retired_id")["retired_id"].to_list(),
     )
+
+
+def _best_of_each(misses: pl.DataFrame) -> pl.DataFrame:
+    """One pair of records for each other counterparty."""
+    if misses.is_empty():
+        return misses
+    misses = misses.sort(pl.col("outcome") != "review", maintain_order=True)
+    return misses.unique(["left_counterparty_id", "right_counterparty_id"], keep="first", maintain_order=True)
 
 
 def _values(master: dict[str, Any], members: pl.DataFrame) -> pl.DataFrame:

@@ -85,9 +85,12 @@ class Watch:
             rows = db.execute(sa.select(shapes).filter_by(folder=place.folder)).all()
             known = {_identity(row.kind, row.field, row.value): row for row in rows}
             earlier = [row for row in rows if row.run_id != self.run.id and row.state != State.WAITING]
+            entries = shape.select("kind", "field", "value").rows()
+            if given := {name for kind, name, _ in entries if kind == "given"}:
+                entries += [("gone", row.field, "") for row in earlier if row.kind == "given" and row.field not in given]
             new = {
                 identity: (entry, self._state(request, place, earlier, *entry))
-                for entry in shape.select("kind", "field", "value").rows()
+                for entry in entries
                 if (identity := _identity(*entry)) not in known or known[identity].state == State.WAITING
             }
             is_stopped = any(state == State.WAITING for _, state in new.values())
@@ -112,8 +115,10 @@ class Watch:
     def _state(
         self, request: Request, place: Place, earlier: Sequence[sa.Row[Any]], kind: str, name: str, value: str
     ) -> State:
-        if kind == "value" and not earlier:
+        if kind == "given" or (kind == "value" and not earlier):
             return State.BASELINE
+        if kind == "gone":
+            return State.LOGGED
         if kind == "type" and not any((row.kind, row.field) == (kind, name) for row in earlier):
             return State.BASELINE
         chosen = {simplified(each) for each in self.rules.settings.log_and_continue.get(place.folder, ())}

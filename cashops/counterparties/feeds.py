@@ -16,7 +16,7 @@ _ID, _TEXT, _DATE = Content.IDENTIFIER, Content.TEXT, Content.DATE
 _CHANGE = {"updated_at": Content.TIME, "op": _TEXT}
 _DELETES = ("d", "delete", "deleted", "remove", "removed", "true", "t", "yes", "y", "1")
 _KEEPS = ("i", "u", "c", "r", "insert", "update", "upsert", "false", "f", "no", "n", "0")
-# What a file showed of its source: each unknown column, the type of each text column, and each enumerated value.
+# What a file showed of its source: its columns, unknown and given, each text column's type and each enumerated value.
 SHAPE = pl.Schema(dict.fromkeys(("kind", "field", "value"), pl.String()))
 _TYPES = {"number": r"^[-+]?[\d.,]+\s*%?$", "date": r"^\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}"}
 _SAMPLE = 10_000
@@ -116,7 +116,9 @@ class SourceFeed(Feed):
         assert self.layout
         rows = reading.frames["rows"]
         found = [("column", name, "") for name in reading.unknown_columns]
-        for field in self.layout.having(Content.TEXT):
+        if not rows["is_delete"].all():
+            found += [("given", name, "") for name in sorted(reading.columns - _CHANGE.keys())]
+        for field in filter(rows.columns.__contains__, self.layout.having(Content.TEXT)):
             sample = rows[field].drop_nulls().head(_SAMPLE)
             if len(sample) and field != "op":
                 fitting = (kind for kind, form in _TYPES.items() if sample.str.contains(form).sum() > 0.9 * len(sample))

@@ -59,11 +59,11 @@ F-12,K-502,@45,Whistleblower,High,A buyer is said to be related to the supplier'
 }
 _SEQUEL = {
     "erp": f"""\
-record_id,legal_name,jurisdiction,address,registration_number,risk_rating,updated_at
-V20025,TM GLOBAL SUPPLY LTD,CY,{_AGENT},HE 0318842,1,@20""",
+record_id,legal_name,jurisdiction,address,ein,registration_number,risk_rating,updated_at
+V20025,TM GLOBAL SUPPLY LTD,CY,{_AGENT},,HE 0318842,1,@20""",
     "crm": """\
-record_id,legal_name,jurisdiction,address
-C-2004,Quartz Medical,Cyprus,14 Harbour St Limassol""",
+record_id,legal_name,jurisdiction,address,email
+C-2004,Quartz Medical,Cyprus,14 Harbour St Limassol,""",
 }
 _WIRE = """\
 {{1:F01DEMOUS33AXXX0000000000}}{{2:I103CORRUS33XXXXN}}{{4:

@@ -7,12 +7,12 @@ with banks as (
     where counterparty_id is not null
 ),
 
--- A town alone is not an address.
-addresses as not materialized (
-    select address_key, address, counterparty_id
+-- A town alone is not an address, and one system leaves out the postcode that another has.
+addresses as materialized (
+    select regexp_replace(address_key, ' \d{4,}\b', '', 'g') as address_key, address, counterparty_id
     from counterparties.records
     join counterparties.entity_members using (record_key)
-    where regexp_matches(address_key, '\d.* | .*\d| .* ')
+    where regexp_matches(records.address_key, '^\d.* | \d{1,3}\b| \D+ \D')
 ),
 
 shared_addresses as (

@@ -1,7 +1,11 @@
 select format(
     '{}: {} was logged and let through. `cashops counterparties approve-drift {}` records that it was reviewed.',
     source_file,
-    case kind when 'column' then format('the unknown column "{}"', field) else format('the new {} "{}" in {}', kind, value, field) end,
+    case kind
+        when 'column' then format('the unknown column "{}"', field)
+        when 'gone' then format('the loss of the column {}, which is now blank in those rows,', field)
+        else format('the new {} "{}" in {}', kind, value, field)
+    end,
     drift_id
 ) as problem
 from counterparties.drift
