@@ -87,7 +87,9 @@ class Watch:
             earlier = [row for row in rows if row.run_id != self.run.id and row.state != State.WAITING]
             entries = shape.select("kind", "field", "value").rows()
             if given := {name for kind, name, _ in entries if kind == "given"}:
-                entries += [("gone", row.field, "") for row in earlier if row.kind == "given" and row.field not in given]
+                entries += [
+                    ("gone", row.field, "") for row in earlier if row.kind == "given" and row.field not in given
+                ]
             new = {
                 identity: (entry, self._state(request, place, earlier, *entry))
                 for entry in entries

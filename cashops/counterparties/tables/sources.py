@@ -42,7 +42,9 @@ DRIFT = table(
     "Each column, type and enumerated value that was new to a source, and what was done about it.",
     integer("drift_id", "Its number."),
     text("folder", "The source, and the feed if it is not the records."),
-    text("kind", "An unknown column, a new type or value, or a column that has gone.", "column", "type", "value", "gone"),
+    text(
+        "kind", "An unknown column, a new type or value, or a column that has gone.", "column", "type", "value", "gone"
+    ),
     text("field", "The column."),
     text("value", "The type or the value.").optional,
     PLACE[0],
