@@ -81,7 +81,8 @@ def pause_notice(db: sa.Connection) -> list[str]:
         return []
     return [
         f"Sending is paused: this project was restored from {entry.subject}, and notices may have gone since. "
-        "When you have made sure that none will go twice, run `cashops resume-sending --reason …`."
+        "Load the billing files that have come since, and make sure that none will go twice. "
+        "Then run `cashops resume-sending --reason …`."
     ]
 
 

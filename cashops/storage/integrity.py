@@ -20,7 +20,8 @@ from cashops.storage.records import arrivals, closes
 log = logging.getLogger(__name__)
 
 _DAMAGE = re.compile(
-    r"(?i)corrupt|not a valid duckdb|serialization error|could not read enough bytes|replaying wal|/warehouse/readings/"
+    "(?i)corrupt|not a valid duckdb|serialization error|could not read enough bytes|replaying wal"
+    "|/warehouse/readings/|out of specification|TProtocolException"  # the last two are said of Parquet
 )
 
 

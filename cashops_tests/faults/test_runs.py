@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import shutil
 import subprocess
 from contextlib import suppress
@@ -28,6 +29,8 @@ STAGES = [
     "after pinning:take_in",
     "after warehouse:_store_stamp 3",  # in a warehouse transaction
     "before warehouse:record 5",  # between a table and its checks
+    "after sweeping:sweep",
+    "after mail:write 2",  # in mid-send
     "after runs:last_version",  # in the transaction that commits the run's history
     "before publishing:publish",
     "after publishing:_published 5",
@@ -38,7 +41,7 @@ STAGES = [
 
 def test_a_kill_at_each_stage_in_turn(trial):
     """Each run must get over the kill before to reach its own."""
-    for point in STAGES:
+    for point in (each for each in STAGES if trial.sent or not re.search("sweeping|mail", each)):
         killing.killed_at(point, trials.run, trial.project, trial.name)
         assert trial.readers_see_a_whole_version(), point
     trial.recovers()

@@ -5,10 +5,12 @@ import os
 import shutil
 import time
 import uuid
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
+from unittest.mock import patch
 
 import duckdb
 
+from cashops.collections.lifecycle import execution
 from cashops.intake import running
 from cashops.storage import integrity, operations, versions, warehouse
 from cashops.storage.files import visible_files
@@ -17,8 +19,10 @@ from cashops.storage.runs import Run
 from cashops_tests.faults.stories import DAYS, STORIES
 from cashops_tests.quick import quick_reading
 
-_DOMAINS = {"cash": ("cashops.cash.domain", "CASH")}
+_DOMAINS = {"cash": ("cashops.cash.domain", "CASH"), "collections": ("cashops.actions.collections.domain", "COLLECTIONS")}
 DOMAINS = {name: getattr(importlib.import_module(module), held) for name, (module, held) in _DOMAINS.items()}
+# Tables and columns that rightly show what befell the runs.
+_LOGS = {"monitor_log", "events", "attempts", "run_id", "pipeline_run_id"}
 
 
 def run(project, name, day=DAYS[1]):
@@ -31,7 +35,7 @@ def run(project, name, day=DAYS[1]):
     def start():
         return Run(project, uuid.uuid4().hex, day, day, datetime.now(UTC))
 
-    with quick_reading():
+    with quick_reading(), patch.object(execution, "FIRST_RETRY", timedelta(0)):
         domain = DOMAINS[name]
         report = running.execute_locked(domain, project, start, connect, running.Selection.whole(domain.chain))
     if report.failure:
@@ -46,12 +50,12 @@ def write(project, files):
 
 
 def tables(project, name):
-    """What readers see, but for the columns that say when and by which run."""
+    """What readers see, but for what says when, by which run and at which attempt."""
     version, found = versions.current(project, name), {}
     with versions.connect(project, [(name, version)]) as con:
-        for table in version.tables:
+        for table in version.tables.keys() - _LOGS:
             described = con.execute(f"describe {name}.{table}").fetchall()
-            kept = [f'"{column}"' for column, kind, *_ in described if "TIME" not in kind and "run_id" not in column]
+            kept = [f'"{column}"' for column, kind, *_ in described if "TIME" not in kind and column not in _LOGS]
             found[table] = con.execute(f"select {', '.join(kept)} from {name}.{table} order by all").fetchall()
     return found
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from cashops.actions import restoring
 from cashops.actions.collections import guards, handoffs, mail
 from cashops.actions.collections.mailgun import Mailgun
 from cashops.actions.collections.shift import UNITS_AT_A_TIME, Shift
@@ -20,6 +21,7 @@ from cashops.collections.lifecycle.facts import Facts
 from cashops.collections.lifecycle.objects import Action, Message
 from cashops.collections.lifecycle.store import Store, in_batches
 from cashops.collections.tables.common import SANCTIONS
+from cashops.storage import operations
 from cashops.storage.collection_records import messages, records
 from cashops.storage.problems import Refused, counted
 
@@ -50,6 +52,8 @@ class Sender:
         self._arrivals, self._frequency = guards.Arrivals(shift), guards.Frequency(shift)
         # Why each transport cannot be used for the rest of this run.
         self._outages: dict[str, str] = {}
+        with operations.reading(shift.run.project) as db:
+            self._is_paused = bool(restoring.pause(db))
 
     def recover(self) -> None:
         """Settle what a run that died was sending."""
@@ -135,6 +139,8 @@ class Sender:
                     message.remark = WAITED if message.state == "queued" else message.remark
 
     def _stop(self, transport: Transport, kinds: tuple[str, ...]) -> str | None:
+        if self._is_paused:
+            return "sending is paused after a restore (`cashops resume-sending`)"
         if kinds == NOTICES and (opening := guards.next_opening(self._shift)):
             self._shift.wake_at(opening)
             return f"the sending hours begin on {opening:%A at %H:%M}"
