@@ -114,5 +114,6 @@ def discard_warehouse(project: Project, domain: str) -> None:
     # The log goes first: beside a new file, it would be replayed into that.
     for each in (path.with_name(f"{path.name}.wal"), path):
         each.unlink(missing_ok=True)
-    for folder in (path.with_name(f"{path.name}.tmp"), project.readings / INBOXES.get(domain, domain)):
+    parsed = (project.readings / name for name in (domain, INBOXES.get(domain, domain)))
+    for folder in (path.with_name(f"{path.name}.tmp"), *parsed):
         shutil.rmtree(folder, ignore_errors=True)
