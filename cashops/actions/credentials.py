@@ -19,6 +19,7 @@ from cashops.storage.project import Project
 
 # Changes of access are logged apart from every domain, so that none runs for them.
 LOGGED_AS = "access"
+BY_SESSION = "console"
 
 
 class Kind(StrEnum):
@@ -63,7 +64,7 @@ def holder(project: Project, kind: Kind, secret: str, now: datetime) -> User | N
         found = find(db, kind, secret, now)
     if not found:
         return None
-    via = "console" if kind is Kind.SESSION else f"API token {found.label}"
+    via = BY_SESSION if kind is Kind.SESSION else f"API token {found.label}"
     return User(found.user_id, Actor(found.name, via, frozenset(map(Role, found.roles))))
 
 

@@ -1,6 +1,6 @@
 """People's matches and unmatches. They outlast every rebuild, and a later one displaces an earlier."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from typing import Any
 
 import polars as pl
@@ -82,14 +82,18 @@ def match(con: DuckDBPyConnection, ids: Sequence[str], reason: str | None) -> Ch
     return _change(MATCH, [_group(items)], reason)
 
 
-def accept_proposals(con: DuckDBPyConnection, cash_code: str, reason: str | None) -> Change:
+def accept_proposals(
+    con: DuckDBPyConnection, cash_code: str, reason: str | None, decided: Set[str] = frozenset()
+) -> Change:
+    """Those with a row among `decided` have been dealt with since the version was published."""
     found = con.execute(
         "select distinct match_id from cash.reconciliation where state = 'proposed' and cash_code = upper(?)",
         [cash_code],
     ).fetchall()
-    if not found:
+    groups = _groups(con, [match_id for (match_id,) in found]) if found else []
+    if not (left := [(book, bank) for book, bank in groups if decided.isdisjoint([*book, *bank])]):
         raise Refused(f"No match is proposed for {cash_code}.")
-    return _change(MATCH, _groups(con, [match_id for (match_id,) in found]), reason)
+    return _change(MATCH, left, reason)
 
 
 def unmatch(project: Project, con: DuckDBPyConnection, item: str, reason: str | None) -> Change:

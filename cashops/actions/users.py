@@ -142,7 +142,7 @@ def _is_password(user: sa.Row[Any] | None, password: str) -> bool:
 
 
 def _start_session(project: Project, db: sa.Connection, user: sa.Row[Any], action: str, now: datetime) -> str:
-    audit.record(db, Actor(user.name, "console", frozenset()), Change(LOGGED_AS, action, user.name), now)
+    audit.record(db, Actor(user.name, credentials.BY_SESSION, frozenset()), Change(LOGGED_AS, action, user.name), now)
     life = timedelta(hours=settings.load_or_default(project).console.session_hours)
     return credentials.issue(db, Kind.SESSION, user.id, now, life)
 

@@ -27,6 +27,9 @@ class Inspection:
     # The proposed entry alone, and the whole of feeds.yaml with it; empty if the file needs none.
     entry: str = ""
     feeds_yaml: str = ""
+    # The options that it would be read under, and what they make of its columns.
+    options: FeedOptions = field(default_factory=FeedOptions)
+    columns: list[proposals.Mapped] = field(default_factory=list)
     reading: Reading | None = None
     totals: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
@@ -58,7 +61,10 @@ def inspect(project: Project, path: Path, folder: str | None, chosen: dict[str, 
             )
             after = feeds_file.parse(found.feeds_yaml.encode(), feeds.FEEDS)[0]
             found.disturbs = _disturbed(project, feed, before, after, currency)
-        found.reading = feed.read(content, path.name, after.options(folder), currency)
+        found.options = after.options(folder)
+        if feed.layout:
+            found.columns = proposals.mapping(content, path.name, feed.layout, found.options)
+        found.reading = feed.read(content, path.name, found.options, currency)
         _describe(found, found.reading, currency)
     except Refused as refusal:
         found.problems = refusal.problems

@@ -28,6 +28,13 @@ group by lines.section, parameter, month, priority having sum(amount) != 0 order
 
 
 @dataclass(frozen=True)
+class Month:
+    month: date
+    # One of actual, provisional, closed, restated and forecast.
+    state: str
+
+
+@dataclass(frozen=True)
 class Line:
     section: str
     label: str
@@ -35,8 +42,7 @@ class Line:
     is_total: bool = False
 
 
-def lay_out(con: DuckDBPyConnection, first: date | None, last: date | None) -> tuple[list[str], list[Line]]:
-    """The title of each month, and the lines."""
+def lay_out(con: DuckDBPyConnection, first: date | None, last: date | None) -> tuple[list[Month], list[Line]]:
     [(last_actual,)] = con.execute("select last_actual from cash.boundary").fetchall()
     if not last_actual:
         raise Refused("No month with data has ended yet, so there is no statement.")
@@ -64,4 +70,4 @@ def lay_out(con: DuckDBPyConnection, first: date | None, last: date | None) -> t
         "provisional" if p else "actual" if a else "forecast" for a, p in zip(is_actual, is_provisional, strict=True)
     ]
     closed = dict(con.execute(_CLOSED).fetchall())
-    return [f"{month:%Y-%m} ({closed.get(month, state)})" for month, state in zip(months, states, strict=True)], lines
+    return [Month(month, closed.get(month, state)) for month, state in zip(months, states, strict=True)], lines

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from cashops.cli import deciding, inspecting, reading, running, setup, status, terminal, up
+from cashops.cli import deciding, exporting, inspecting, reading, running, setup, status, terminal, up, users
 from cashops.cli.cash import explaining, reconciling, statement
 from cashops.cli.connectors import commands as connectors
 from cashops.cli.options import Invocation
@@ -22,7 +22,7 @@ app = typer.Typer(
 _PANELS: dict[str, tuple[Callable[..., None], ...]] = {
     "Set up": (setup.init, setup.demo, inspecting.inspect),
     "Run": (running.run, connectors.extract, up.up, running.check),
-    "Read": (status.status, statement.statement, explaining.explain, explaining.diff, reading.query),
+    "Read": (status.status, statement.statement, explaining.explain, explaining.diff, reading.query, exporting.export),
     "Reconcile and close": (
         *(reconciling.reconcile, reconciling.match, reconciling.unmatch),
         *(reconciling.close, reconciling.reopen),
@@ -34,6 +34,7 @@ for _panel, _commands in _PANELS.items():
     for _command in _commands:
         app.command(rich_help_panel=_panel)(_command)
 app.add_typer(connectors.app, name="connectors", rich_help_panel="Run")
+app.add_typer(users.app, name="users", rich_help_panel="Set up")
 
 
 def _show_version(wanted: bool) -> None:

@@ -68,5 +68,5 @@ AsOf = Annotated[
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print the rows.")]
 VersionOption = Annotated[int | None, typer.Option("--version", metavar="N", help="An earlier version to read.")]
 Reason = Annotated[str | None, typer.Option(help="Why, for the audit log.", callback=not_blank)]
-ConsolePort = Annotated[int, typer.Option(min=1, max=65535, help="Reserved for the console, which is not built yet.")]
+ConsolePort = Annotated[int, typer.Option(min=1, max=65535, help="The port of the console.")]
 DagsterPort = Annotated[int, typer.Option(min=1, max=65535, help="The port of the Dagster UI.")]

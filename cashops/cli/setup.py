@@ -25,6 +25,7 @@ def init(
     terminal.result("  1. Copy a ledger export to data/inbox/cash/transactions.")
     terminal.result("  2. Run `cashops inspect` on it, to see how it is read and to map its columns.")
     terminal.result("  3. Run `cashops run`, then `cashops statement`.")
+    terminal.result("Or run `cashops up`, and do all of that in the console.")
 
 
 def demo(
@@ -51,4 +52,4 @@ def demo(
     if not all(running.run_domain(project, front, day, train) for front in FRONTS.values()):
         raise typer.Exit(1)
     if serve:
-        up.serve(project, dagster_port)
+        up.serve(project, port, dagster_port)

@@ -1,15 +1,16 @@
-"""`up`: the Dagster UI and daemon over one code server, until Ctrl-C."""
+"""`up`: the console, and the Dagster UI and daemon over one code server, until Ctrl-C."""
 
 import json
 import os
 import signal
 import socket
 import subprocess
+import sys
 import sysconfig
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -30,13 +31,13 @@ START_SECONDS, STOP_SECONDS = 120, 20
 Children = dict[str, subprocess.Popen[bytes]]
 
 
-def _free_port(port: int = 0) -> int:
+def _free_port(port: int = 0, option: str = "") -> int:
     with socket.socket() as listener:
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         try:
             listener.bind((HOST, port))
         except OSError as error:
-            raise Refused(f"Port {port} cannot be used ({error.strerror}). Choose one with --dagster-port.") from None
+            raise Refused(f"Port {port} cannot be used ({error.strerror}). Choose one with {option}.") from None
         return int(listener.getsockname()[1])
 
 
@@ -78,7 +79,7 @@ def _await_port(port: int, children: Children) -> None:
         with suppress(OSError), socket.create_connection((HOST, port), timeout=1):
             return
         time.sleep(0.2)
-    raise Refused(f"Dagster did not start in {START_SECONDS} seconds. See data/logs.")
+    raise Refused(f"Nothing answered on port {port} within {START_SECONDS} seconds. See data/logs.")
 
 
 def _last_attempts(project: Project) -> list[sa.Row[Any]]:
@@ -101,12 +102,28 @@ def _report_runs(project: Project, children: Children) -> None:
                 terminal.note(f"{opening} published nothing. The last good version is still being served.")
 
 
-def serve(project: Project, dagster_port: int) -> None:
+def _announce(project: Project, port: int, dagster_port: int) -> None:
+    from cashops.actions import users
+
+    url = settings.load_or_default(project).console.url or f"http://{HOST}:{port}"
+    terminal.result(f"The console is at {url}", "bold")
+    if secret := users.first_link(project, datetime.now(UTC)):
+        terminal.result(
+            f"Nobody has signed in yet. This link works once, and makes you its first user:\n  {url}/join/{secret}"
+        )
+    terminal.result(f"The Dagster UI, which has no login, is at http://{HOST}:{dagster_port}")
+    terminal.result(f"Watching {project.rules} and {project.inbox}. Ctrl-C stops everything.")
+
+
+def serve(project: Project, port: int, dagster_port: int) -> None:
     from cashops.graph import launching
 
     if locks.is_held(project, "up"):
         raise Refused(f"`cashops up` is already running for {project.root}.")
-    _free_port(dagster_port)
+    if port == dagster_port:
+        raise Refused("The console and the Dagster UI need a port each. Change --port or --dagster-port.")
+    _free_port(port, "--port")
+    _free_port(dagster_port, "--dagster-port")
     for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(stop, signal.default_int_handler)
     with suppress(KeyboardInterrupt), locks.holding(project, "up"), ExitStack() as stack:
@@ -119,18 +136,21 @@ def serve(project: Project, dagster_port: int) -> None:
         def start(name: str, *arguments: str) -> None:
             children[name] = stack.enter_context(_child(project, name, *arguments, "--log-level", "warning"))
 
-        terminal.note("Starting Dagster…")
+        terminal.note("Starting the console and Dagster…")
+        # -P keeps the current folder off the import path.
+        console = ("-P", "-m", "cashops.console", str(project.root), str(port), f"http://{HOST}:{dagster_port}")
+        children["console"] = stack.enter_context(_child(project, "console", sys.executable, *console))
         start("code-server", "dagster", "api", "grpc", "-m", "cashops.definitions", "-h", HOST, "-p", str(code_port))
         _await_port(code_port, children)
         start("daemon", "dagster-daemon", "run", "-w", str(workspace))
         start("webserver", "dagster-webserver", "-w", str(workspace), "-h", HOST, "-p", str(dagster_port))
         _await_port(dagster_port, children)
-        terminal.result(f"The Dagster UI is at http://{HOST}:{dagster_port}", "bold")
-        terminal.result(f"Watching {project.rules} and {project.inbox}. Ctrl-C stops everything.")
+        _await_port(port, children)
+        _announce(project, port, dagster_port)
         _report_runs(project, children)
     terminal.note("Stopped.")
 
 
 def up(context: typer.Context, port: ConsolePort = 8080, dagster_port: DagsterPort = 3000) -> None:
-    """Start the Dagster UI and the daemon, with sensors on. One Ctrl-C stops them all."""
-    serve(project_of(context), dagster_port)
+    """Start the console, the Dagster UI and the daemon, with sensors on. One Ctrl-C stops them all."""
+    serve(project_of(context), port, dagster_port)

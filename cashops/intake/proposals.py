@@ -3,6 +3,8 @@
 import io
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Any
 
 from ruamel.yaml import YAML
@@ -10,7 +12,7 @@ from ruamel.yaml import YAML
 from cashops.intake.dates import readings
 from cashops.intake.layouts import HeaderMatcher, Layout, simplified
 from cashops.intake.options import FeedOptions
-from cashops.intake.sheets import Sheet, read_sheets
+from cashops.intake.sheets import GAP, Sheet, read_sheets
 from cashops.storage.text import decode
 
 # What each field is often called, likeliest first. A name after a ~ may be only part of the header.
@@ -80,11 +82,41 @@ def _by_content(field: str, free: Mapping[int, str], rows: list[list[str]]) -> i
     return best if best is not None and counts[best] * 3 > len(rows) else None
 
 
+@dataclass(frozen=True)
+class Mapped:
+    """One of a file's columns, and which of ours it is read as."""
+
+    header: str
+    column: str | None
+    example: str
+
+
+def _head(content: bytes, name: str, matcher: HeaderMatcher) -> tuple[list[str], list[list[str]]]:
+    return _table(read_sheets(content, name, lambda cells: 100 * matcher.score(cells) + _wordiness(cells)))
+
+
+def mapping(content: bytes, name: str, layout: Layout, options: FeedOptions) -> list[Mapped]:
+    matcher = HeaderMatcher(layout, options)
+    cells, rows = _head(content, name, matcher)
+    ours = {position: field for field, positions in matcher.match(cells).positions.items() for position in positions}
+    return [
+        Mapped(" ".join(cell.split()), ours.get(at), next((row[at] for row in rows if "".join(row[at : at + 1])), ""))
+        for at, cell in enumerate(cells)
+        if cell
+    ]
+
+
+def cells_of_row(content: bytes, name: str, sheet_name: str | None, row: int) -> list[tuple[str, str]]:
+    """A row as it was written, each cell beside its header."""
+    sheet = next(each for each in read_sheets(content, name, _wordiness) if each.name == sheet_name)
+    pairs = zip_longest(_table([sheet])[0], sheet.lines[row - 1].split(GAP), fillvalue="")
+    return [(header, cell) for header, cell in pairs if header or cell]
+
+
 def propose(content: bytes, name: str, layout: Layout, options: FeedOptions) -> dict[str, Any]:
     """What to add to the options in force. Empty if they already cover the file."""
     matcher = HeaderMatcher(layout, options)
-    sheets = read_sheets(content, name, lambda cells: 100 * matcher.score(cells) + _wordiness(cells))
-    cells, rows = _table(sheets)
+    cells, rows = _head(content, name, matcher)
     header = matcher.match(cells)
     free = {i: simplified(cell) for i, cell in enumerate(cells) if " ".join(cell.split()) in header.unknown}
     found = {field: positions[0] for field, positions in header.positions.items()}

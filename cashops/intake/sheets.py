@@ -75,7 +75,7 @@ def _delimited(content: bytes, header_score: Callable[[list[str]], int]) -> Shee
     if text[:200].lstrip().lower().startswith(("<html", "<!doctype", "<?xml", "<table")):
         raise Refused("This is a web page or XML under another name. Open it in a spreadsheet and save it as XLSX.")
     csv.field_size_limit(limits.LONGEST_CELL)
-    separator = max(SEPARATORS, key=lambda candidate: _fit(text[:200_000], candidate, header_score))
+    separator = separator_of(text, header_score)
     # Strict, so that a quote left open cannot swallow the rows after it.
     rows = map(GAP.join, _rows(text, separator, strict=True))
     lines = pl.Series(dtype=pl.String)
@@ -95,6 +95,10 @@ def _delimited(content: bytes, header_score: Callable[[list[str]], int]) -> Shee
             form = f"text separated by {'tabs' if separator == chr(9) else repr(separator)}"
             return Sheet(None, lines, form, ends_in_mid_line=not text.endswith(("\n", "\r")))
         lines.append(pl.Series(batch, dtype=pl.String))
+
+
+def separator_of(text: str, header_score: Callable[[list[str]], int]) -> str:
+    return max(SEPARATORS, key=lambda candidate: _fit(text[:200_000], candidate, header_score))
 
 
 def _rows(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:

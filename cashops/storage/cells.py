@@ -5,6 +5,11 @@ import re
 from datetime import date, time
 from decimal import Decimal
 
+from pydantic import BaseModel
+
+# What a spreadsheet would run starts like the first, and is not just the second.
+FORMULA, PLAIN_NUMBER = r"\s*[=+\-@]", r"[-+]?[\d.]*"
+
 
 def money(amount: Decimal, separators: bool = True) -> str:
     """Two decimals, or as many more as are not zero."""
@@ -21,6 +26,8 @@ def for_json(value: object) -> object:
         return None
     if isinstance(value, list | tuple):
         return list(map(for_json, value))
+    if isinstance(value, BaseModel):
+        return for_json(value.model_dump())
     if isinstance(value, dict):
         return {str(key): for_json(each) for key, each in value.items()}
     return value if value is None or isinstance(value, str | int | float) else str(value)
@@ -28,7 +35,7 @@ def for_json(value: object) -> object:
 
 def is_formula(text: str) -> bool:
     """Whether a spreadsheet that opened a CSV file would run this cell."""
-    return bool(re.match(r"\s*[=+\-@]", text)) and not re.fullmatch(r"[-+]?[\d.]*", text)
+    return bool(re.match(FORMULA, text)) and not re.fullmatch(PLAIN_NUMBER, text)
 
 
 def for_csv(value: object) -> object:

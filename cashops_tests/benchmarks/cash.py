@@ -45,7 +45,7 @@ def up(folder):
         with (project.rules / "cash/settings.yaml").open("a") as settings:
             settings.write("  precedence: []\n")  # no training
         run_cash(project.root)
-        command = [CASHOPS, "-C", project.root, "up", "--dagster-port", str(free_port())]
+        command = [CASHOPS, "-C", project.root, "up", "--port", str(free_port()), "--dagster-port", str(free_port())]
         waits = []
         with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server:
             try:

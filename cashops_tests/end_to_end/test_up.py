@@ -24,7 +24,8 @@ def test_sensors_publish_a_drop_and_an_edit_and_ctrl_c_stops_everything(tmp_path
         with operations.reading(books.project) as db:
             return runs.latest(db, "cash").outcome == runs.Outcome.REFUSED
 
-    server = psutil.Popen([CASHOPS, "-C", tmp_path, "up", "--dagster-port", str(port)], stdout=subprocess.DEVNULL)
+    command = [CASHOPS, "-C", tmp_path, "up", "--port", str(free_port()), "--dagster-port", str(port)]
+    server = psutil.Popen(command, stdout=subprocess.PIPE, text=True)
     try:
         books.drop("post_date,amount,gl_account", "2024-01-31,500,4000")
         wait_for(lambda: shows("Uncategorized"), PATIENCE)
@@ -35,6 +36,9 @@ def test_sensors_publish_a_drop_and_an_edit_and_ctrl_c_stops_everything(tmp_path
         assert shows("Sales")
         with urllib.request.urlopen(f"http://127.0.0.1:{port}/server_info") as answer:
             assert b"dagster_version" in answer.read()
+        [_, _, link] = (server.stdout.readline().strip() for _ in range(3))
+        with urllib.request.urlopen(link) as answer:
+            assert b"Set up your console" in answer.read()
         children = server.children(recursive=True)
     finally:
         server.send_signal(signal.SIGINT)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from duckdb import DuckDBPyConnection
 
-from cashops.cash import readers
+from cashops.cash import readers, sql
 from cashops.cli import rows, terminal
 from cashops.cli.cash import published
 from cashops.cli.cash.published import CASH
@@ -17,40 +17,11 @@ from cashops.storage.versions import Version
 
 Limit = Annotated[int, typer.Option(min=1, max=10**9, help="How many rows a table shows. CSV and JSON have all.")]
 
-_LINES = """
-select parameter, section, direction, amount, forecast_method, forecast_amount, variance
-from cash.cashflow_monthly_enriched where month = $month and coalesce(lower(parameter) = lower($parameter), true)
-order by section != 'operating', section, abs(amount) desc, parameter, direction
-"""
-_RULES = """
-select found.rule_id,
-    concat_ws(' ', rule_type, rules.gl_account, 'to ' || gl_to, rules.cash_code, '"' || pattern || '"') as rule,
-    coalesce(rules.source_file, overrides.source_file) as rule_file,
-    coalesce(rules.source_row, overrides.source_row) as rule_row,
-    count(*) as transactions, sum(signed_amount) as amount
-from cash.categorized_transactions as found
-left join cash.rules on rules.rule_id = found.rule_id and rules.type = rule_type
-left join cash.overrides on override_id = found.rule_id and overrides.type = rule_type
-where month_of(cash_date) = $month and lower(found.parameter) = lower($parameter)
-group by all order by abs(sum(signed_amount)) desc, found.rule_id
-"""
-_TRANSACTIONS = """
-select unique_id, cash_date, signed_amount, gl_account, coalesce(description, counterparty) as description, rule_id,
-    source_file, source_sheet, source_row
-from cash.categorized_transactions where month_of(cash_date) = $month and lower(parameter) = lower($parameter)
-order by abs(signed_amount) desc, ledger, unique_id
-"""
-_ONE = """
-select ledger, unique_id, cash_date, signed_amount, stream, gl_account, parameter, rule_id, reason as left_out_by,
-    source_file, source_sheet, source_row
-from (
-    from cash.categorized_transactions where section != 'excluded' union all by name from cash.excluded_transactions
-) where $id in (unique_id, transaction_id) order by ledger, cash_date, unique_id
-"""
-_REPLACED = """
-select source_file, source_row, amount, reason, replaced_by from cash.replaced_rows
-where unique_id = $id and kind = 'transaction' order by file_id
-"""
+_LINES = sql.read("reading/figure_lines")
+_RULES = sql.read("reading/figure_rules")
+_TRANSACTIONS = sql.read("reading/figure_transactions")
+_ONE = sql.read("reading/transaction")
+_REPLACED = sql.read("reading/earlier_rows")
 
 
 def explain(
@@ -103,7 +74,7 @@ def _figure(con: DuckDBPyConnection, month: date, parameter: str, limit: int, is
 
 def _transaction(con: DuckDBPyConnection, unique_id: str, form: Format) -> None:
     asked = {"id": unique_id}
-    counts, replaced = (con.execute(sql, asked).fetchall() for sql in (_ONE, _REPLACED))
+    counts, replaced = (con.execute(each, asked).fetchall() for each in (_ONE, _REPLACED))
     if not counts and not replaced:
         raise Refused(f"No transaction has the id {unique_id}.")
     rows.show_query(con, _ONE, asked, form, title=f"Transaction {unique_id}")

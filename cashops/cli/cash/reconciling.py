@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from cashops.cash import sql
 from cashops.cli import rows, terminal
 from cashops.cli.cash import published
 from cashops.cli.deciding import submit
@@ -13,30 +14,9 @@ from cashops.storage.problems import Refused
 
 Month = Annotated[date, typer.Argument(parser=parse_month, metavar="MONTH", help="Such as 2024-01.")]
 
-_PROOF = """
-select cash_code, currency, proof_date, bank_balance, outstanding_payments, deposits_in_transit, bank_only_items,
-    book_balance, unexplained
-from cash.proof_of_cash
-where coalesce(cash_code = upper($account), true) and coalesce(month = $month, true)
-qualify $account is not null or month = max(month) over (partition by cash_code)
-order by cash_code, month
-"""
-_OPEN = """
-select side, item_id, item_date, amount, reference, coalesce(counterparty, description) as description, cleared_on
-from cash.reconciliation
-where cash_code = upper($account) and if(
-    $month::date is null, state = 'open',
-    item_date <= last_day($month) and coalesce(cleared_on > last_day($month), true)
-)
-order by side = 'bank' desc, item_date, item_id
-"""
-_PROPOSED = """
-select book.item_id as ledger_row, book.item_date as ledger_date, book.amount, book.reference as ledger_reference,
-    bank.item_id as bank_line, bank.item_date as bank_date, coalesce(bank.reference, bank.description) as bank_text
-from cash.reconciliation as book join cash.reconciliation as bank using (cash_code, state, match_id)
-where cash_code = upper($account) and state = 'proposed' and book.side != 'bank' and bank.side = 'bank'
-order by ledger_date, ledger_row
-"""
+_PROOF = sql.read("reading/proof")
+_OPEN = sql.read("reading/open_items")
+_PROPOSED = sql.read("reading/proposed_matches")
 
 
 def reconcile(

@@ -20,7 +20,8 @@ def statement(
 ) -> None:
     """Print the cash-flow statement. By default, the last three actual months and the next three."""
     with published.opened(project_of(context), version) as con:
-        titles, lines = statements.lay_out(con, first, last)
+        months, lines = statements.lay_out(con, first, last)
+    titles = [f"{each.month:%Y-%m} ({each.state})" for each in months]
     if form is Format.TABLE:
         labelled = [[rows.Heading(line.label) if line.is_total else f"  {line.label}", *line.figures] for line in lines]
         rows.show(["", *(title.replace(" (", "\n(") for title in titles)], labelled)

@@ -1,0 +1,27 @@
+with closed as (
+    select position.* from cash.cash_position_monthly as position join cash.boundary on month = last_actual
+),
+
+-- Rows dated after `data_through` are not believed, so they are not in the latest cash.
+since as (
+    select coalesce(sum(amount), 0) as amount
+    from cash.cashflow_daily
+    cross join cash.boundary
+    where cash_date > last_day(last_actual) and cash_date <= data_through
+),
+
+lowest as (
+    select month, closing_cash
+    from cash.cash_position_monthly
+    where not is_actual and closing_cash is not null
+    order by closing_cash, month
+    limit 1
+)
+
+select
+    currency, first_month, last_actual, data_through as cash_date, closed.closing_cash + since.amount as cash,
+    closed.dcoh, closed.dcoh_days, lowest.closing_cash as lowest_cash, lowest.month as lowest_month
+from cash.boundary
+cross join since
+left join closed on true
+left join lowest on true

@@ -1,0 +1,180 @@
+"""The JSON API: a route for every endpoint, and the few that carry files."""
+
+import inspect
+import tempfile
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, is_dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from anyio import to_thread
+from fastapi import APIRouter, Depends, FastAPI, Header, Query, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, Response
+from fastapi.security import HTTPBearer
+from pydantic import ConfigDict, Field, create_model
+from starlette.exceptions import HTTPException
+
+from cashops.actions import idempotency, uploads
+from cashops.actions.idempotency import Conflict
+from cashops.console import access, registry
+from cashops.console.access import Forbidden, SignedOut
+from cashops.console.exports import board_pack, tables
+from cashops.console.guard import UPLOADS, credential_of, csrf_token, problems
+from cashops.console.listings import Page, Paging
+from cashops.console.registry import PREFIX, Endpoint
+from cashops.console.site import NothingPublished, Visit
+from cashops.storage.cells import for_json
+from cashops.storage.files import digest
+from cashops.storage.problems import Refused
+
+_STATUSES: dict[type, int] = {Forbidden: 403, NothingPublished: 404, Conflict: 409}
+Key = Annotated[str, Header(alias="Idempotency-Key", min_length=1, max_length=200, description="Any text of yours.")]
+
+
+@dataclass(frozen=True)
+class Problems:
+    problems: list[str]
+
+
+@dataclass(frozen=True)
+class Me:
+    name: str
+    roles: list[str]
+    csrf_token: str
+
+
+@dataclass(frozen=True)
+class Uploaded:
+    upload: str
+
+
+def _visit(request: Request) -> Visit:
+    visit: Visit = request.scope["cashops.visit"]
+    return visit
+
+
+def _stamped(visit: Visit, response: Response) -> Response:
+    """Names the run behind whatever was read."""
+    for domain, edition in visit.editions.items():
+        if edition:
+            response.headers[f"Cashops-{domain.title()}-Run"] = edition.version.run_id
+    return response
+
+
+def _plain(value: object) -> object:
+    return for_json(asdict(value) if is_dataclass(value) and not isinstance(value, type) else value)
+
+
+def _file(visit: Visit, name: str, content: bytes) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return _stamped(visit, Response(content, media_type=tables.MEDIA_TYPES[name.rpartition(".")[2]], headers=headers))
+
+
+def _listing(endpoint: Endpoint[Any]) -> Callable[..., Response]:
+    form = Annotated[Literal["json", "csv", "xlsx", "parquet"], Field(description="A file has every row.")]
+    asked = create_model(
+        "Asked", __base__=(endpoint.arguments, Paging), __config__=ConfigDict(extra="forbid"), format=(form, "json")
+    )
+
+    def route(request: Request, given: Annotated[asked, Query()]) -> Response:
+        visit, values = _visit(request), dict(given)
+        source = endpoint(visit, **{name: values[name] for name in endpoint.arguments.model_fields})
+        if (kind := values["format"]) == "json":
+            return _stamped(visit, JSONResponse(_plain(source.page(given))))
+        return _file(visit, f"{endpoint.name}.{kind}", tables.written(source.frame(given), kind))
+
+    return route
+
+
+def _reading(endpoint: Endpoint[Any]) -> Callable[..., Response]:
+    asked: Any = Annotated[endpoint.arguments, Query()] if endpoint.style == "read" else endpoint.arguments
+
+    def route(request: Request, given: asked) -> Response:
+        visit = _visit(request)
+        return _stamped(visit, JSONResponse(_plain(endpoint(visit, **dict(given)))))
+
+    return route
+
+
+def _writing(endpoint: Endpoint[Any]) -> Callable[..., Response]:
+    def route(request: Request, given: endpoint.arguments, key: Key) -> Response:  # type: ignore[name-defined]
+        visit, asked = _visit(request), digest(endpoint.path, given.model_dump_json())
+        answer = idempotency.once(
+            visit.project, visit.user_id, key, asked, visit.now, lambda: asdict(endpoint(visit, **dict(given)))
+        )
+        return JSONResponse(answer)
+
+    return route
+
+
+def _add(router: APIRouter, endpoint: Endpoint[Any]) -> None:
+    async def allowed(request: Request) -> None:
+        """Ahead of the arguments, so that a mistake in them tells nothing to someone who may not ask."""
+        access.require(_visit(request).actor, endpoint.need)
+
+    roles = "any" if endpoint.need == access.ANYONE else " or ".join(endpoint.need)
+    router.add_api_route(
+        endpoint.path,
+        {"listing": _listing, "write": _writing}.get(endpoint.style, _reading)(endpoint),
+        methods=["GET" if endpoint.style in ("read", "listing") else "POST"],
+        dependencies=[Depends(allowed)],
+        response_model=Page if endpoint.style == "listing" else inspect.signature(endpoint.function).return_annotation,
+        operation_id=endpoint.name,
+        summary=inspect.cleandoc(endpoint.function.__doc__ or "").partition("\n")[0],
+        description=f"{inspect.cleandoc(endpoint.function.__doc__ or '')}\n\nRole: {roles}.",
+        tags=[endpoint.path.split("/")[1]],
+    )
+
+
+def me(request: Request) -> Me:
+    """Who you are. With a session, each POST needs `csrf_token` in the header X-CSRF-Token."""
+    actor, credential = _visit(request).actor, credential_of(request)
+    return Me(actor.name, sorted(actor.roles), csrf_token(credential.secret if credential else ""))
+
+
+def export(request: Request) -> Response:
+    """The board pack, as an Excel workbook."""
+    visit = _visit(request)
+    return _file(visit, board_pack.file_name(visit), board_pack.written(visit))
+
+
+async def upload(request: Request, name: str) -> Uploaded:
+    """Put a file, which is the body, aside to be inspected and loaded. Sending it twice is harmless."""
+    visit = _visit(request)
+    with tempfile.TemporaryDirectory(dir=visit.project.data, prefix=".") as folder:
+        with (path := Path(folder, "upload")).open("wb") as file:
+            async for chunk in request.stream():
+                file.write(chunk)
+        return Uploaded(await to_thread.run_sync(uploads.put_aside, visit.project, name, path, visit.now))
+
+
+async def _refused(request: Request, error: Exception) -> Response:
+    if isinstance(error, SignedOut):
+        return problems(401, "Sign in again.")
+    if isinstance(error, HTTPException):
+        return problems(error.status_code, error.detail)
+    refusal = registry.refusal(error.errors()) if isinstance(error, RequestValidationError) else error
+    assert isinstance(refusal, Refused)
+    status = next((status for kind, status in _STATUSES.items() if isinstance(refusal, kind)), 422)
+    return problems(status, *map(str, refusal.problems))
+
+
+def _no_route(path: str) -> Response:
+    return problems(404, f"There is no such route for this method. {PREFIX}/openapi.json lists them.")
+
+
+def install(app: FastAPI) -> None:
+    errors: dict[int | str, dict[str, Any]] = {"4XX": {"model": Problems, "description": "Why it was not done."}}
+    router = APIRouter(prefix=PREFIX, dependencies=[Depends(HTTPBearer(auto_error=False))], responses=errors)
+    for endpoint in registry.everything():
+        _add(router, endpoint)
+    router.add_api_route("/me", me, tags=["people"], operation_id="me")
+    router.add_api_route("/board-pack", export, tags=["cash"], operation_id="board_pack", response_class=Response)
+    router.add_api_route(
+        UPLOADS.removeprefix(PREFIX), upload, methods=["POST"], tags=["uploads"], operation_id="upload"
+    )
+    app.include_router(router)
+    app.add_api_route("/api/{path:path}", _no_route, methods=["GET", "POST", "PUT", "DELETE"], include_in_schema=False)
+    for kind in (Refused, SignedOut, RequestValidationError, HTTPException):
+        app.add_exception_handler(kind, _refused)

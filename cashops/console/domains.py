@@ -1,0 +1,76 @@
+"""What the pages that span the domains need to know of each: its feeds and its rule files."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from cashops.actions.actors import Role
+from cashops.cash import feeds as cash_feeds
+from cashops.cash import rule_tables as cash_tables
+from cashops.cash import rules as cash_rules
+from cashops.console import access
+from cashops.console.access import Need
+from cashops.intake import feeds
+from cashops.intake.feeds import Feed
+from cashops.intake.rule_files import RuleFiles
+from cashops.intake.rule_rows import RuleTable
+from cashops.storage import settings
+from cashops.storage.problems import Refused, did_you_mean
+
+
+@dataclass(frozen=True)
+class Domain:
+    name: str
+    feeds: Sequence[Feed]
+    # Adds whatever is wrong to the files' problems.
+    parse: Callable[[RuleFiles], object]
+    # What can be uploaded, which options of a reading matter, and the page that shows the result.
+    takes: str
+    options: tuple[str, ...]
+    lands_on: str
+
+
+@dataclass(frozen=True)
+class RuleFile:
+    path: str
+    doc: str
+    # Who may edit it.
+    need: Need
+    # Those that read it.
+    domains: Sequence[str]
+    table: RuleTable[Any] | None = None
+
+
+def _tables(role: Role, tables: Sequence[RuleTable[Any]]) -> list[RuleFile]:
+    return [RuleFile(each.path, each.table.doc, (role,), [each.table.domain], each) for each in tables]
+
+
+DOMAINS = {
+    "cash": Domain(
+        "cash",
+        cash_feeds.FEEDS,
+        cash_rules.parse,
+        "A ledger export as CSV, Excel or Parquet; or a bank statement as BAI2, MT940, CAMT.053 or OFX.",
+        ("sign", "date_order", "decimal", "bad_rows"),
+        "/statement",
+    ),
+}
+
+# connectors.yaml is left out: it says where secrets are sent, so it is edited only on the machine.
+RULE_FILES: Mapping[str, RuleFile] = {
+    each.path: each
+    for each in (
+        *_tables(Role.TREASURER, cash_tables.RULE_TABLES),
+        RuleFile(
+            cash_rules.SETTINGS_FILE, "Currency, opening balance, cleaning and forecast.", access.TREASURER, ["cash"]
+        ),
+        RuleFile(feeds.FILE, "How each folder's files are read.", access.ADMINISTRATOR, list(DOMAINS)),
+        RuleFile(settings.FILE, "Time zone, approvals and the console.", access.ADMINISTRATOR, list(DOMAINS)),
+    )
+}
+
+
+def rule_file(path: str) -> RuleFile:
+    if path not in RULE_FILES:
+        raise Refused(f"{path} is not a rule file that can be opened here.{did_you_mean(path, RULE_FILES)}")
+    return RULE_FILES[path]

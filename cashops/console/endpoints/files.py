@@ -1,0 +1,224 @@
+"""Uploading a file, seeing how it will be read, loading it, and every file that has been loaded."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+import polars as pl
+import sqlalchemy as sa
+from pydantic import BaseModel, ConfigDict, Field
+
+from cashops.actions import retraction, rule_edits, uploads
+from cashops.actions.approvals import Action
+from cashops.cash import inspection
+from cashops.cash.feeds import BANK
+from cashops.console import access
+from cashops.console.domains import DOMAINS
+from cashops.console.endpoints.overview import DomainName
+from cashops.console.library import Row
+from cashops.console.listings import Query, Source, listed
+from cashops.console.registry import Done, Number, Reason, listing, submit, trial, write
+from cashops.console.site import Visit
+from cashops.intake import feeds, inbox, proposals
+from cashops.intake.feeds import Feed
+from cashops.intake.layouts import simplified
+from cashops.intake.proposals import Mapped
+from cashops.storage import bronze, operations
+from cashops.storage.cells import for_json
+from cashops.storage.problems import Refused, did_you_mean
+from cashops.storage.records import arrivals
+
+SAMPLE_ROWS = 8
+# A larger file takes too long to parse again for the sake of one row.
+LARGEST_REREAD = 5 * 1024**2
+Folder = Annotated[str | None, Field(description="Under data/inbox. By default, the cash feed that the file suits.")]
+
+
+class Choices(BaseModel):
+    """What to change of the proposed reading."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    columns: Annotated[dict[str, str | None], Field(description="By the file's header, our column or null.")] = {}
+    constants: dict[str, str] = {}
+    sign: Literal["inflow_positive", "outflow_positive"] | None = None
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None
+    decimal: Literal[".", ","] | None = None
+    bad_rows: Literal["fail", "quarantine"] | None = None
+    snapshots: Literal["complete", "partial"] | None = None
+
+    def as_entry(self) -> dict[str, Any]:
+        ours = [column for column in self.columns.values() if column]
+        if twice := [column for column in ours if ours.count(column) > 1]:
+            raise Refused(f"Two columns are read as {twice[0]}. Choose one.")
+        mapped = {to: header for header, to in self.columns.items() if to and simplified(to) != simplified(header)}
+        ignored = [header for header, to in self.columns.items() if not to]
+        entry = self.model_dump(exclude={"columns", "constants"}, exclude_none=True) | self.constants
+        return entry | ({"columns": mapped} if mapped else {}) | ({"ignore": ignored} if ignored else {})
+
+
+@dataclass(frozen=True)
+class Reading:
+    name: str
+    feed: str
+    folder: str
+    # Where else it could go.
+    folders: list[str]
+    # The feed's columns, and what each of the file's is read as.
+    ours: list[str]
+    columns: list[Mapped]
+    options: dict[str, Any]
+    # What would be added to rules/feeds.yaml.
+    entry: str
+    decisions: dict[str, str]
+    counts: dict[str, int]
+    totals: list[str]
+    sample: list[Row]
+    warnings: list[str]
+    # It cannot be loaded while there are any.
+    problems: list[str]
+
+
+def _feed(visit: Visit, folder: str) -> tuple[str, Feed]:
+    for part in folder.split("/"):
+        uploads.check_name(part)
+    for domain in DOMAINS.values():
+        if feed := next((each for each in domain.feeds if each.holds(folder)), None):
+            access.require(visit.actor, [access.OWNERS[domain.name]])
+            return domain.name, feed
+    names = [feed.name for domain in DOMAINS.values() for feed in domain.feeds]
+    raise Refused(f"{folder} is not a feed's folder.{did_you_mean(folder, names)}")
+
+
+def _inspected(visit: Visit, upload: str, folder: str | None, choices: Choices | None) -> inspection.Inspection:
+    _feed(visit, folder or "cash/transactions")
+    path = uploads.path_of(visit.project, upload)
+    found = inspection.inspect(visit.project, path, folder, (choices or Choices()).as_entry())
+    try:
+        uploads.refuse_repeat(visit.project, upload, _feed(visit, found.folder)[1].name, found.folder)
+        if found.disturbs:
+            raise Refused(
+                f"These choices would change how {found.disturbs} is read, which is already loaded. "
+                "Give this source a subfolder of its own."
+            )
+    except Refused as refusal:
+        found.problems += refusal.problems
+    return found
+
+
+@trial("/uploads/inspect", access.OPERATOR)
+def inspect(
+    visit: Visit, upload: str, domain: DomainName = "cash", folder: Folder = None, choices: Choices | None = None
+) -> Reading:
+    """How an upload would be read, and what it adds up to. Nothing is loaded."""
+    found = _inspected(visit, upload, folder, choices)
+    feed, reading = _feed(visit, found.folder)[1], found.reading
+    layout, inbox_of = feed.layout, visit.project.inbox
+    folders = {found.folder, *(each.name for each in DOMAINS[domain].feeds)}
+    folders |= {each.relative_to(inbox_of).as_posix() for each in (inbox_of / feed.name).glob("[!.]*/")}
+    sample = reading.frames["rows"].head(SAMPLE_ROWS) if reading else pl.DataFrame()
+    counts = {name: getattr(reading, f"{name}_rows") for name in ("duplicate", "furniture", "rejected") if reading}
+    return Reading(
+        found.name,
+        feed.name,
+        found.folder,
+        sorted(folders),
+        list(layout.fields) if layout else [],
+        found.columns,
+        found.options.model_dump(include=set(Choices.model_fields) - {"columns"}),
+        found.entry,
+        reading.decisions if reading else {},
+        {"all": reading.all_rows, "loaded": reading.frames["rows"].height, **counts} if reading else {},
+        found.totals,
+        sample.select(name for name in sample.columns if sample[name].count()).to_dicts(),
+        found.warnings,
+        list(map(str, found.problems)),
+    )
+
+
+@write("/uploads/load", access.OPERATOR)
+def load(
+    visit: Visit, upload: str, domain: DomainName = "cash", folder: Folder = None, choices: Choices | None = None
+) -> Done:
+    """Save an upload's column mapping in rules/feeds.yaml, and put it in the inbox for the next run."""
+    project = visit.project
+    before = rule_edits.on_disk(project, feeds.FILE)
+    found = _inspected(visit, upload, folder, choices)
+    if found.problems:
+        raise Refused(*found.problems)
+    if found.entry and (content := rule_edits.encoded(found.feeds_yaml, like=before)) != before:
+        based_on = rule_edits.sha256(before)
+        rule_edits.save(project, visit.actor, feeds.FILE, content, based_on, f"To load {found.name}", visit.now)
+    return Done(f"{uploads.load(project, visit.actor, upload, found.folder, visit.now)} is in the inbox.")
+
+
+@listing("/files")
+def files(visit: Visit, domain: DomainName = "cash") -> Source:
+    """Every file, newest first, with an account of its rows."""
+    c = arrivals.c
+    state = sa.case((c.superseded_by.is_not(None), "superseded"), (c.retracted_at.is_not(None), "retracted"))
+
+    def arrived() -> pl.DataFrame:
+        with operations.reading(visit.project) as db:
+            known = db.execute(sa.select(c.id, c.path, sa.cast(c.arrived_at, sa.Text), state).filter_by(domain=domain))
+            rows = [
+                *map(tuple, known),
+                *((None, each.path, None, None) for each in inbox.new_drops(visit.project, db, domain)),
+            ]
+        schema = {"file_id": pl.Int64, "file": pl.String, "arrived_at": pl.String, "state": pl.String}
+        return pl.DataFrame(rows, schema, orient="row")
+
+    counts = "all_rows, loaded_rows, duplicate_rows, furniture_rows, rejected_rows"
+    edition = visit.published(domain)
+    nothing = ", ".join(f"null::bigint as {name}" for name in ("file_id", *counts.split(", ")))
+    rows = f"""
+        select
+            file_id, file, arrived.arrived_at::timestamp as arrived_at,
+            coalesce(arrived.state, if(all_rows is null, 'not yet loaded', 'loaded')) as state, {counts}
+        from pinned_arrived as arrived
+        left join {f"{domain}.files" if edition else f"(select {nothing})"} using (file_id)
+        order by file_id desc nulls first, file"""
+    return Query(edition, rows, {"arrived": visit.site.recently(("files", domain), arrived, edition)})
+
+
+@listing("/cash/rejected-rows")
+def rejected_rows(visit: Visit) -> Source:
+    """Rows in quarantine, which are in no total."""
+    return Query(visit.cash, "select source_file, source_row, reason from cash.rejected_rows order by all")
+
+
+@listing("/cash/source-row")
+def source_row(visit: Visit, unique_id: str, ledger: str = "main") -> Source:
+    """The cells of the row that a transaction came from, as in its file; of a large file or a bank's, as read."""
+    rows = """
+        select files.source_file, sha256, source_sheet, source_row, feed
+        from (select * exclude (source_file) from cash.merged_transactions where unique_id = $id and ledger = $ledger)
+        join cash.files using (file_id)"""
+    cells = []
+    for found in visit.cash.rows(rows, id=unique_id, ledger=ledger):
+        path, place = bronze.path_of(visit.project, found["sha256"]), (found["source_sheet"], found["source_row"])
+        if found["feed"] != BANK.name and path.stat().st_size <= LARGEST_REREAD:
+            cells = proposals.cells_of_row(path.read_bytes(), found["source_file"], *place)
+    if not cells:
+        merged = (
+            "select * exclude (file_id, line) from cash.merged_transactions where unique_id = $id and ledger = $ledger"
+        )
+        read = visit.cash.rows(merged, id=unique_id, ledger=ledger)
+        cells = [(name, str(for_json(value))) for row in read for name, value in row.items() if value is not None]
+    return listed([{"column": header, "cell": cell} for header, cell in cells], column="text", cell="text")
+
+
+def _file_change(visit: Visit, action: Action, file_id: int, reason: str | None, done: str) -> Done:
+    change = retraction.change_for(visit.project, action, str(file_id), reason)
+    return submit(visit, action, change, f"{done} {change.subject}.")
+
+
+@write("/files/retract", access.TREASURER)
+def retract(visit: Visit, file_id: Number, reason: Reason = None) -> Done:
+    """Take a loaded file out of the figures. Rows that it had replaced count again."""
+    return _file_change(visit, retraction.RETRACT, file_id, reason, "Retracted")
+
+
+@write("/files/reinstate", access.TREASURER)
+def reinstate(visit: Visit, file_id: Number, reason: Reason = None) -> Done:
+    """Put a retracted file back, in its original place in the order of arrival."""
+    return _file_change(visit, retraction.REINSTATE, file_id, reason, "Reinstated")

@@ -1,0 +1,145 @@
+"""How things stand across the domains: freshness, what needs attention, approvals, the audit log, and any table."""
+
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import Literal
+
+import sqlalchemy as sa
+
+from cashops.actions import approvals as approving
+from cashops.actions import catalogue
+from cashops.console import access
+from cashops.console.domains import DOMAINS
+from cashops.console.library import Row
+from cashops.console.listings import Query, Source, Stored, listed
+from cashops.console.registry import Done, Number, Reason, listing, read, write
+from cashops.console.site import Visit
+from cashops.intake import fingerprints
+from cashops.storage import locks, operations, records, runs
+from cashops.storage.problems import Refused, counted, did_you_mean
+from cashops.storage.project import CONNECTORS
+from cashops.storage.runs import Outcome
+
+DomainName = Literal["cash", "collections", "counterparties"]
+
+
+@dataclass(frozen=True)
+class Freshness:
+    domain: str
+    # Waiting: something has changed, and the daemon will start a run. Stale: there is no daemon to start one.
+    state: Literal["empty", "current", "waiting", "running", "stale", "failed"]
+    changes: list[str] = field(default_factory=list)
+    # What stopped the last run.
+    problems: list[str] = field(default_factory=list)
+    version: int | None = None
+    as_of: date | None = None
+    published_at: datetime | None = None
+    run_id: str | None = None
+    run_url: str | None = None
+
+
+def _freshness(visit: Visit, domain: str) -> Freshness:
+    project, edition = visit.project, visit.published(domain)
+    with operations.reading(project) as db:
+        state = fingerprints.State.now(project, db, domain)
+        now, last = state.fingerprint(db, domain, visit.today), runs.latest(db, domain)
+        if not edition and not state.has_inputs(db, domain):
+            return Freshness(domain, "empty")
+    changes = fingerprints.changes(edition.version.fingerprint, now) if edition else ["its first files have arrived"]
+    has_failed = last and last.outcome != Outcome.DONE and last.fingerprint in (now, {})
+    facts = {"changes": changes, "problems": last.problems if changes and last and has_failed else []}
+    if version := edition and edition.version:
+        facts |= {"version": version.number, "as_of": version.as_of, "published_at": version.published_at}
+        facts |= {"run_id": version.run_id, "run_url": visit.site.run_url(version.run_id)}
+    if not changes or has_failed:
+        return Freshness(domain, "failed" if changes else "current", **facts)
+    doing = "running" if locks.is_held(project, domain) else "waiting" if locks.is_held(project, "up") else "stale"
+    return Freshness(domain, doing, **facts)  # type: ignore[arg-type]
+
+
+@read("/freshness")
+def freshness(visit: Visit, domain: DomainName = "cash") -> Freshness:
+    """Which version of a domain is being served, and whether anything has changed since."""
+    return visit.site.recently(("freshness", domain), lambda: _freshness(visit, domain), visit.published(domain))
+
+
+@listing("/attention")
+def attention(visit: Visit) -> Source:
+    """What needs a person: failed runs first, then requests, then each check's warnings."""
+    problems, warnings = [], []
+    for domain in (*DOMAINS, CONNECTORS):
+        if domain in DOMAINS:
+            problems += [(domain, "problem", "run", each) for each in freshness(visit, domain=domain).problems]
+        if edition := visit.published(domain):
+            found = edition.version.warnings.items()
+            warnings += [(domain, "warning", check, each) for check, sentences in found for each in sentences]
+    with operations.reading(visit.project) as db:
+        if waiting := len(approving.pending(db)):
+            problems.append(("all", "request", "approvals", f"{counted(waiting, 'request')} to approve or reject."))
+    rows = [dict(zip(("domain", "kind", "check", "what"), each, strict=True)) for each in problems + warnings]
+    return listed(rows, domain="text", kind="text", check="text", what="text")
+
+
+@listing("/table")
+def table(visit: Visit, name: str) -> Source:
+    """Any published table, by a name such as cash.cashflow_daily."""
+    domain, _, short = name.partition(".")
+    edition = visit.edition(domain) if domain in (*DOMAINS, CONNECTORS) else None
+    if not edition or short not in edition.version.tables:
+        hint = did_you_mean(name, [row["name"] for row in _tables(visit)])
+        raise Refused(f"No table named {name} is published.{hint}")
+    return Query(edition, f"from {domain}.{short}")
+
+
+def _tables(visit: Visit) -> list[Row]:
+    editions = filter(None, map(visit.published, (*DOMAINS, CONNECTORS)))
+    return [
+        {"name": f"{edition.version.domain}.{name}", "rows": each.rows}
+        for edition in editions
+        for name, each in sorted(edition.version.tables.items())
+    ]
+
+
+@listing("/tables")
+def tables(visit: Visit) -> Source:
+    """The published tables."""
+    return listed(_tables(visit), name="text", rows="integer")
+
+
+@listing("/approvals")
+def approvals(visit: Visit, domain: DomainName | None = None, waiting: bool = True) -> Source:
+    """Requests that await approval, or else those that were decided."""
+    c = records.approvals.c
+    asked = (c.id.label("request"), c.domain, c.action, c.subject, c.reason, c.requested_by, c.requested_at)
+    chosen = sa.select(*asked, *(() if waiting else (c.state, c.decided_by, c.decided_at)))
+    chosen = chosen.where((c.state == "pending") == waiting, c.domain == domain if domain else sa.true())
+    return Stored(visit.project, chosen, ("request" if waiting else "-request",))
+
+
+def _decide(visit: Visit, request: int, reason: str | None, approve: bool) -> Done:
+    change = approving.decide(
+        visit.project, visit.actor, request, catalogue.ACTIONS, visit.now, approve=approve, reason=reason
+    )
+    return Done(f"{'Approved' if approve else 'Rejected'}: {change.action} {change.subject}.")
+
+
+@write("/approvals/approve", access.APPROVER)
+def approve(visit: Visit, request: Number, reason: Reason = None) -> Done:
+    """Approve someone else's request, which makes the change."""
+    return _decide(visit, request, reason, approve=True)
+
+
+@write("/approvals/reject", access.DECIDER)
+def reject(visit: Visit, request: Number, reason: Reason = None) -> Done:
+    """Reject a request, or withdraw your own."""
+    return _decide(visit, request, reason, approve=False)
+
+
+@listing("/audit", access.AUDITOR)
+def audit(visit: Visit) -> Source:
+    """Who changed what, when and why, newest first."""
+    c = records.audit.c
+    own = sa.case((c.details["own_request"].as_boolean(), " own request"), else_="")
+    action = (c.action + own).label("action")
+    chosen = sa.select(c.id.label("entry_id"), c.at, c.actor, c.via, action, c.subject, c.reason)
+    return Stored(visit.project, chosen, ("-entry_id",))

@@ -1,0 +1,1 @@
+"""Files that leave the console: any table, and the board pack."""

@@ -1,0 +1,129 @@
+"""The board pack. To add a sheet, write a function like these and name it in SHEETS."""
+
+import io
+from collections.abc import Callable
+from decimal import Decimal
+
+from xlsxwriter.utility import xl_range, xl_rowcol_to_cell
+
+from cashops.cash.calendar import add_months
+from cashops.console import wording
+from cashops.console.endpoints import cash, overview
+from cashops.console.exports.workbook import HEADING, TOTAL, Sheet, Workbook
+from cashops.console.listings import Paging
+from cashops.console.site import Visit
+from cashops.storage.problems import Refused
+
+EVERY_ROW = Paging()
+
+
+def opened(book: Workbook, visit: Visit, name: str, title: str, note: str, domain: str = "cash") -> Sheet:
+    """A sheet that names the run behind it, and says so if that is out of date."""
+    version, changes = visit.edition(domain).version, overview.freshness(visit, domain=domain).changes
+    stamp = f"As of {wording.day(version.as_of)}. Version {version.number} of {domain}, run {version.run_id}."
+    return book.sheet(name, title, note, stamp + (f" Out of date: {', '.join(changes)}." if changes else ""))
+
+
+def _lay_out(sheet: Sheet, statement: cash.Statement) -> None:
+    top = sheet.row
+    sheet.cells.set_column(0, 0, 34)
+    sheet.cells.set_column(1, len(statement.months), 17)
+    sheet.cells.freeze_panes(top + 2, 1)
+    sheet.put(top + 1, 0, None, **HEADING)
+    for column, each in enumerate(statement.months, start=1):
+        sheet.put(top, column, each.state.title(), align="right", italic=True)
+        sheet.put(top + 1, column, each.month, **HEADING, num_format="mmm yyyy", align="right")
+    start, position = top + 2, {}
+    subtotals: list[int] = []
+    for row, line in enumerate(statement.lines, start=top + 2):
+        sheet.put(row, 0, line.label, **(TOTAL if line.is_total else {"indent": 1}))
+        if line.section == "position":
+            position[line.label] = row
+        for column, figure in enumerate(line.figures, start=1):
+            if not line.is_total or figure is None:
+                sheet.put(row, column, figure)
+                continue
+            if line.section != "position":
+                formula = f"SUM({xl_range(start, column, row - 1, column)})"
+            else:
+                # The net change comes first, and the closing cash adds the opening to it.
+                parts = subtotals if len(position) == 1 else list(position.values())[:2]
+                formula = "+".join(xl_rowcol_to_cell(part, column) for part in parts) or "0"
+            sheet.formula(row, column, formula, Decimal(figure), **TOTAL)
+        if line.is_total and line.section != "position":
+            start, subtotals = row + 1, [*subtotals, row]
+
+
+def _months(book: Workbook, visit: Visit, name: str, title: str, first: int, last: int) -> None:
+    """`first` and `last` count from the last actual month."""
+    now = cash.summary(visit)
+    if not now.last_actual:
+        raise Refused("No month with data has ended yet, so there is no statement.")
+    laid_out = cash.statement(visit, first=add_months(now.last_actual, first), last=add_months(now.last_actual, last))
+    _lay_out(opened(book, visit, name, title, f"In {now.currency}. Outflows are in brackets."), laid_out)
+
+
+def statement(book: Workbook, visit: Visit) -> None:
+    _months(book, visit, "Statement", "Cash-flow statement", -11, 0)
+
+
+def forecast(book: Workbook, visit: Visit) -> None:
+    _months(book, visit, "Forecast", "Cash-flow forecast", 1, 12)
+
+
+def position(book: Workbook, visit: Visit) -> None:
+    sheet = opened(book, visit, "Position", "Cash position", f"In {cash.summary(visit).currency}.")
+    rows = cash.position(visit).frame(EVERY_ROW)
+    body, at = sheet.table(rows), rows.columns.index
+    sums = {"closing_cash": ("opening_cash", "net_change"), "closing_balance": ("closing_cash", "investments")}
+    for name, parts in sums.items():
+        for row, value in zip(body, rows[name], strict=True):
+            if value is not None:
+                sheet.formula(row, at(name), "+".join(xl_rowcol_to_cell(row, at(part)) for part in parts), value)
+    sheet.chart("column", "Net change in cash", body, [at("net_change")], (body.start - 1, rows.width + 1))
+    if rows["closing_cash"].count():
+        sheet.chart("line", "Closing cash", body, [at("closing_cash"), at("closing_balance")], (sheet.row, 0))
+        sheet.chart("line", "Days Cash on Hand", body, [at("dcoh")], (sheet.row, 5))
+
+
+def variance(book: Workbook, visit: Visit) -> None:
+    rows = cash.variance(visit).frame(EVERY_ROW)
+    note = "No month has yet ended that had a forecast."
+    if rows.height:
+        made = f"against the forecast of {wording.day(rows['forecast_made_on'][0])}"
+        note = f"{rows['month'][0]:%B %Y}, {made}. A positive variance is more cash than expected."
+    sheet = opened(book, visit, "Variance", "Forecast against actual", note)
+    figures = ("forecast", "actual", "variance")
+    body = sheet.table(rows.select("parameter", *figures), figures)
+    for row, value in zip(body, rows["variance"], strict=True):
+        sheet.formula(row, 3, f"{xl_rowcol_to_cell(row, 2)}-{xl_rowcol_to_cell(row, 1)}", value)
+    sheet.chart("column", "Forecast against actual", body, [1, 2], (body.start - 1, 5))
+
+
+# Each is left out if its domain has published nothing.
+SHEETS: list[tuple[str, Callable[[Workbook, Visit], None]]] = [
+    ("cash", statement),
+    ("cash", position),
+    ("cash", forecast),
+    ("cash", variance),
+]
+
+
+def _domains(visit: Visit) -> list[str]:
+    return [domain for domain in dict(SHEETS) if visit.published(domain)] or ["cash"]
+
+
+def file_name(visit: Visit) -> str:
+    return f"board-pack-{visit.edition(_domains(visit)[0]).version.as_of}.xlsx"
+
+
+def written(visit: Visit) -> bytes:
+    file, domains = io.BytesIO(), _domains(visit)
+    with Workbook(file) as book:
+        book.book.set_properties({"title": "Board pack", "author": visit.actor.name})
+        for domain in domains:
+            book.book.set_custom_property(f"{domain} run", visit.edition(domain).version.run_id)
+        for domain, write in SHEETS:
+            if domain in domains:
+                write(book, visit)
+    return file.getvalue()

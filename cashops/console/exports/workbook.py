@@ -1,0 +1,123 @@
+"""Writes sheets in which amounts are numbers, totals are formulas, and text is only ever text."""
+
+import io
+import math
+from collections.abc import Collection, Sequence
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Any, Self
+
+import polars as pl
+import xlsxwriter
+from xlsxwriter.utility import xl_range
+
+from cashops.console import wording
+
+MONEY = '#,##0.00_);(#,##0.00);"–"_)'
+INK, TINT, COLOURS = "#14606B", "#EEF4F5", ("#14606B", "#C77C2A", "#7A8A8E")
+HEADING = {"bold": True, "bottom": 1, "bg_color": TINT}
+TOTAL = {"bold": True, "top": 1}
+
+
+class Workbook:
+    def __init__(self, file: io.BytesIO, *, row_by_row: bool = False) -> None:
+        self.book = xlsxwriter.Workbook(file, {"constant_memory": row_by_row, "remove_timezone": True})
+        self._formats: dict[tuple[Any, ...], Any] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.book.close()
+
+    def format(self, style: dict[str, Any]) -> Any:
+        if (key := tuple(style.items())) not in self._formats:
+            self._formats[key] = self.book.add_format(style)
+        return self._formats[key]
+
+    def sheet(self, name: str, title: str = "", *notes: str) -> "Sheet":
+        sheet = Sheet(self, name)
+        if title:
+            sheet.put(0, 0, title, bold=True, font_size=14, font_color=INK)
+            for row, note in enumerate(notes, start=1):
+                sheet.put(row, 0, note, font_color="#5B6B70")
+            sheet.row = len(notes) + 2
+            sheet.cells.hide_gridlines(2)
+        return sheet
+
+
+class Sheet:
+    def __init__(self, workbook: Workbook, name: str) -> None:
+        self.workbook, self.name, self.cells = workbook, name, workbook.book.add_worksheet(name)
+        self.cells.set_landscape()
+        self.cells.fit_to_pages(1, 0)
+        # The first that is free.
+        self.row = 0
+
+    def put(self, row: int, column: int, value: object, **style: Any) -> None:
+        look = self.workbook.format
+        if value is None or (isinstance(value, float) and not math.isfinite(value)):
+            self.cells.write_blank(row, column, None, look(style))
+        elif isinstance(value, bool):
+            self.cells.write_boolean(row, column, value, look(style))
+        elif isinstance(value, Decimal | int | float):
+            usual = {"num_format": MONEY} if isinstance(value, Decimal) else {}
+            self.cells.write_number(row, column, value, look(usual | style))
+        elif isinstance(value, date):
+            usual = {"num_format": "yyyy-mm-dd hh:mm" if isinstance(value, datetime) else "yyyy-mm-dd"}
+            self.cells.write_datetime(row, column, value, look(usual | style))
+        else:
+            self.cells.write_string(row, column, str(value), look(style))
+
+    def formula(self, row: int, column: int, formula: str, value: Decimal, **style: Any) -> None:
+        """The value is stored too, for readers that do not calculate."""
+        self.cells.write_formula(row, column, f"={formula}", self.workbook.format({"num_format": MONEY} | style), value)
+
+    def table(self, rows: pl.DataFrame, sums: Collection[str] = ()) -> range:
+        """Returns the rows of the sheet that hold the body."""
+        top = self.row
+        styles = [_style(name) for name in rows.columns]
+        for column, (name, kind) in enumerate(rows.schema.items()):
+            self.put(top, column, wording.title(name), **HEADING, align="right" if kind.is_numeric() else "left")
+            widest = max((len(str(each)) for each in rows[name].head(200)), default=0)
+            self.cells.set_column(column, column, min(max(widest, len(name)) + 4, 60))
+        for row, values in enumerate(rows.iter_rows(), start=top + 1):
+            for column, value in enumerate(values):
+                self.put(row, column, value, **styles[column])
+        body = range(top + 1, top + 1 + rows.height)
+        self.row = body.stop + 1
+        for column, name in enumerate(rows.columns if sums and body else ()):
+            if name in sums:
+                cells = xl_range(body.start, column, body.stop - 1, column)
+                self.formula(body.stop, column, f"SUM({cells})", Decimal(rows[name].sum()), **TOTAL)
+            else:
+                self.put(body.stop, column, None if column else "Total", **TOTAL)
+            self.row = body.stop + 2
+        return body
+
+    def chart(self, kind: str, title: str, body: range, columns: Sequence[int], at: tuple[int, int]) -> None:
+        """Columns of a table, against its first."""
+        if not body:
+            return
+        chart = self.workbook.book.add_chart({"type": kind})
+        for column, colour in zip(columns, COLOURS, strict=False):
+            chart.add_series(
+                {
+                    "name": [self.name, body.start - 1, column],
+                    "categories": [self.name, body.start, 0, body.stop - 1, 0],
+                    "values": [self.name, body.start, column, body.stop - 1, column],
+                    "line" if kind == "line" else "fill": {"color": colour},
+                }
+            )
+        chart.set_title({"name": title, "name_font": {"size": 12}})
+        chart.set_legend({"position": "bottom"} if len(columns) > 1 else {"none": True})
+        chart.set_x_axis({"label_position": "low"})
+        chart.set_y_axis({"num_format": "#,##0;(#,##0)", "major_gridlines": {"visible": True, "line": {"color": TINT}}})
+        chart.set_size({"width": 620, "height": 320})
+        self.cells.insert_chart(*at, chart)
+
+
+def _style(column: str) -> dict[str, str]:
+    if column.endswith("month"):
+        return {"num_format": "mmm yyyy", "align": "left"}
+    return {"num_format": "0.0%"} if wording.SHARES.search(column) else {}

@@ -1,0 +1,229 @@
+"""Tables that page, sort and filter where their rows are: in DuckDB, or in the operations database."""
+
+import operator
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Annotated, Any, Literal, Protocol
+
+import duckdb
+import polars as pl
+import sqlalchemy as sa
+from duckdb import DuckDBPyConnection
+from pydantic import BaseModel, Field
+
+from cashops.console.library import Edition, Result, Row, fetch
+from cashops.storage import operations
+from cashops.storage.problems import Refused, did_you_mean, quoted
+from cashops.storage.project import Project
+from cashops.storage.records import Moment, Money
+from cashops.storage.statements import query
+
+Kind = Literal["text", "money", "integer", "number", "date", "time", "flag"]
+_KINDS: dict[str, Kind] = {"DECIMAL": "money", "DOUBLE": "number", "FLOAT": "number", "BOOLEAN": "flag"}
+_KINDS |= {"INT": "integer", "DATE": "date", "TIMESTAMP": "time"}
+_STORED_KINDS: dict[type, Kind] = {Money: "money", Moment: "time", sa.Date: "date", sa.Integer: "integer"}
+_STORED_KINDS |= {sa.Boolean: "flag", sa.Float: "number"}
+_SIGNS = {"=": operator.eq, "!=": operator.ne, ">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
+_TERM = re.compile(r'(?:(\w+)\s*(!=|>=|<=|=|>|<)\s*)?(?:"([^"]*)"|(\S+))')
+_NUMBER = re.compile(r"-?\d{1,18}(\.\d{1,10})?")
+# For rows that are already in memory.
+_SCRATCH = duckdb.connect(config={"enable_external_access": False, "threads": 1})
+
+
+class Paging(BaseModel):
+    offset: Annotated[int, Field(ge=0, le=10**12, description="How many rows to pass over.")] = 0
+    limit: Annotated[int, Field(ge=1, le=1000, description="How many rows to give.")] = 50
+    sort: Annotated[str, Field(description="A column, after `-` for largest first.")] = ""
+    filter: Annotated[
+        str, Field(max_length=500, description="Words to find, and conditions such as `amount<-1000`.")
+    ] = ""
+
+
+@dataclass(frozen=True)
+class Page:
+    columns: dict[str, Kind]
+    rows: list[Row]
+    # Of all the rows that pass the filter, as are the sums.
+    total: int
+    offset: int
+    limit: int
+    sums: dict[str, Decimal]
+
+
+class Source(Protocol):
+    def page(self, paging: Paging) -> Page: ...
+
+    def frame(self, paging: Paging) -> pl.DataFrame:
+        """Every row that passes the filter."""
+
+
+@dataclass(frozen=True)
+class _Term:
+    """With no column, `value` is sought in every text column, and among the amounts."""
+
+    column: str | None
+    sign: str
+    value: Any
+
+
+def _typed(text: str, column: str, kind: Kind) -> object:
+    try:
+        if kind in ("date", "time"):
+            return date.fromisoformat(f"{text}-01" if len(text) == 7 else text)
+        if kind == "flag":
+            return {"yes": True, "true": True, "no": False, "false": False}[text.lower()]
+        if kind != "text" and not _NUMBER.fullmatch(text.replace(",", "")):
+            raise ValueError
+    except (ValueError, KeyError):
+        example = {"date": "2024-01-31", "time": "2024-01-31", "flag": "yes"}.get(kind, "-1234.56")
+        raise Refused(f"{quoted(text)} cannot be compared with {column}. Write it like {example}.") from None
+    return text.lower() if kind == "text" else Decimal(text.replace(",", ""))
+
+
+def _terms(text: str, columns: Mapping[str, Kind]) -> Iterator[_Term]:
+    for found in _TERM.finditer(text):
+        column, value = (found[1] or "").lower(), found[4] or found[3]
+        if column in columns:
+            yield _Term(column, found[2], _typed(value, column, columns[column]))
+        elif column and (hint := did_you_mean(column, columns)):
+            raise Refused(f"There is no column {column}.{hint}")
+        else:
+            yield _Term(None, "", (found[0] if column else value).lower())
+
+
+def _sorted_by(paging: Paging, columns: Mapping[str, Kind]) -> tuple[str, bool]:
+    column = paging.sort.removeprefix("-")
+    if column and column not in columns:
+        raise Refused(f"There is no column {quoted(column)} to sort by.{did_you_mean(column, columns)}")
+    return column, paging.sort.startswith("-")
+
+
+def _kinds(types: Mapping[str, str]) -> dict[str, Kind]:
+    return {name: next((_KINDS[key] for key in _KINDS if key in kind), "text") for name, kind in types.items()}
+
+
+@dataclass(frozen=True)
+class Query:
+    """SQL with its own order, over a published version or over the frames among its values (`pinned_name`)."""
+
+    edition: Edition | None
+    sql: str
+    values: Mapping[str, object] = field(default_factory=dict)
+    # Columns to add up. They must be in one currency.
+    sums: tuple[str, ...] = ()
+
+    def _cursor(self) -> DuckDBPyConnection:
+        return (self.edition or _SCRATCH).cursor()
+
+    def _result(self, sql: str, values: Mapping[str, object]) -> Result:
+        if self.edition and not any(isinstance(value, pl.DataFrame) for value in values.values()):
+            return self.edition.result(sql, values)
+        with self._cursor() as con:
+            return fetch(con, sql, values)
+
+    def _narrowed(self, paging: Paging) -> tuple[str, str, dict[str, object]]:
+        """The filtered rows, their `order by`, and the values. Only a known column's name enters the SQL."""
+        rows, values = f"from (\n{self.sql}\n)", dict(self.values)
+        if not (paging.filter or paging.sort):
+            return rows, "", values
+        columns, tests = _kinds(self._result(f"{rows} limit 0", values).types), ["true"]
+        for number, term in enumerate(_terms(paging.filter, columns)):
+            values[name := f"term_{number}"] = term.value
+            if term.column:
+                cell = {"text": 'lower("{}")', "time": '"{}"::date'}.get(columns[term.column], '"{}"')
+                sign = "is distinct from" if term.sign == "!=" else term.sign
+                tests.append(f"{cell.format(term.column)} {sign} ${name}")
+                continue
+            places = [f'contains(lower("{c}"), ${name})' for c, kind in columns.items() if kind == "text"]
+            if _NUMBER.fullmatch(figure := term.value.replace(",", "")):
+                values[f"{name}_size"] = abs(Decimal(figure))
+                places += [f'abs("{c}") = ${name}_size' for c, kind in columns.items() if kind in ("money", "integer")]
+            if re.fullmatch(r"\d{4}-[\d-]*", term.value):
+                places += [f'"{c}"::varchar ^@ ${name}' for c, kind in columns.items() if kind in ("date", "time")]
+            tests.append(f"({' or '.join(places) or 'false'})")
+        column, descending = _sorted_by(paging, columns)
+        order = f'order by "{column}" {"desc" if descending else "asc"} nulls last, columns(*)' if column else ""
+        return f"{rows} where {' and '.join(tests)}", order, values
+
+    def page(self, paging: Paging) -> Page:
+        rows, order, values = self._narrowed(paging)
+        found = self._result(f"{rows} {order} limit {paging.limit} offset {paging.offset}", values)
+        if paging.offset or len(found.rows) == paging.limit:
+            added = "".join(f', coalesce(sum("{name}"), 0) as "{name}"' for name in self.sums)
+            [whole] = self._result(f"select count(*) as _rows{added} {rows}", values).rows
+        else:
+            whole = {name: sum((row[name] or 0 for row in found.rows), Decimal("0.00")) for name in self.sums}
+        sums = {name: whole[name] for name in self.sums}
+        total = whole.get("_rows", len(found.rows))
+        return Page(_kinds(found.types), found.rows, total, paging.offset, paging.limit, sums)
+
+    def frame(self, paging: Paging) -> pl.DataFrame:
+        rows, order, values = self._narrowed(paging)
+        with self._cursor() as con:
+            return query(con, f"{rows} {order}", values)
+
+
+def _frame(rows: list[Row], columns: Mapping[str, Kind]) -> pl.DataFrame:
+    types: dict[Kind, Any] = {"text": pl.String, "money": pl.Decimal(38, 4), "integer": pl.Int64, "number": pl.Float64}
+    types |= {"date": pl.Date, "time": pl.Datetime("us"), "flag": pl.Boolean}
+    return pl.DataFrame([_in_utc(row) for row in rows], {name: types[kind] for name, kind in columns.items()})
+
+
+def _in_utc(row: Mapping[str, Any]) -> Row:
+    """Times are UTC with no zone, as in published tables."""
+    return {name: value.replace(tzinfo=None) if isinstance(value, datetime) else value for name, value in row.items()}
+
+
+def listed(rows: list[Row], /, **columns: Kind) -> Query:
+    """Rows that are few enough to hold in memory."""
+    return Query(None, "from pinned_rows", {"rows": _frame(rows, columns)})
+
+
+@dataclass(frozen=True)
+class Stored:
+    """Rows of the operations database, which are never behind. `order` is of the form of `Paging.sort`."""
+
+    project: Project
+    select: sa.Select[Any]
+    order: tuple[str, ...]
+
+    def _narrowed(self, paging: Paging) -> tuple[sa.Select[Any], dict[str, Kind]]:
+        rows = self.select.subquery()
+        columns: dict[str, Kind] = {
+            column.name: next((kind for of, kind in _STORED_KINDS.items() if isinstance(column.type, of)), "text")
+            for column in rows.c
+        }
+
+        def cell(name: str) -> sa.ColumnElement[Any]:
+            """Money is stored as text, and becomes a float only to be ranked and compared."""
+            return sa.cast(rows.c[name], sa.Float) if columns[name] == "money" else rows.c[name]
+
+        chosen = sa.select(rows)
+        for term in _terms(paging.filter, columns):
+            if not term.column:
+                texts = [sa.cast(rows.c[name], sa.Text) for name in columns]
+                chosen = chosen.where(sa.or_(*(text.icontains(term.value, autoescape=True) for text in texts)))
+            elif columns[term.column] in ("text", "time"):
+                plain = (sa.func.lower if columns[term.column] == "text" else sa.func.date)(rows.c[term.column])
+                chosen = chosen.where(_SIGNS[term.sign](sa.func.coalesce(plain, ""), str(term.value)))
+            else:
+                value = float(term.value) if isinstance(term.value, Decimal) else term.value
+                chosen = chosen.where(_SIGNS[term.sign](cell(term.column), value))
+        keys = (paging.sort, *self.order) if _sorted_by(paging, columns)[0] else self.order
+        order = [(cell(key[1:]).desc() if key[0] == "-" else cell(key).asc()).nulls_last() for key in keys]
+        return chosen.order_by(*order), columns
+
+    def page(self, paging: Paging) -> Page:
+        chosen, columns = self._narrowed(paging)
+        with operations.reading(self.project) as db:
+            rows = [_in_utc(row._asdict()) for row in db.execute(chosen.limit(paging.limit).offset(paging.offset))]
+            total = db.scalar(sa.select(sa.func.count()).select_from(chosen.order_by(None).subquery())) or 0
+        return Page(columns, rows, total, paging.offset, paging.limit, {})
+
+    def frame(self, paging: Paging) -> pl.DataFrame:
+        chosen, columns = self._narrowed(paging)
+        with operations.reading(self.project) as db:
+            return _frame([row._asdict() for row in db.execute(chosen)], columns)

@@ -1,0 +1,82 @@
+"""The home page."""
+
+from cashops.console import wording
+from cashops.console.domains import DOMAINS
+from cashops.console.endpoints import cash, overview
+from cashops.console.library import Row
+from cashops.console.pages import links, position
+from cashops.console.widgets import parts
+from cashops.console.widgets.grid import Grid
+from cashops.console.widgets.screen import Screen, url
+from cashops.console.widgets.shell import page
+from cashops.storage.problems import counted
+
+_STEPS = (
+    ("1. Upload", "Any export of your cash ledger, as it comes. You see how it is read before it is loaded."),
+    ("2. Map", "Name the lines of your statement, and give each account its line, largest first."),
+    ("3. Set the opening balance", "Then you have a position, a forecast and Days Cash on Hand."),
+)
+# Where a check's warning is dealt with. The first word that its name holds decides.
+_REMEDIES = {
+    "approvals": "/approvals",
+    "unmatched": "/rules",
+    "rule": "/rules/files",
+    "closed_months": "/bank/close",
+    "quarantine": "/upload",
+    "file": "/upload",
+    **dict.fromkeys(("bank", "open_items", "statements"), "/bank"),
+}
+
+
+def _remedy(row: Row) -> str | None:
+    found = next((path for word, path in _REMEDIES.items() if word in row["check"]), None)
+    return found if row["domain"] in ("cash", "all") else f"/{row['domain']}" if row["domain"] in DOMAINS else None
+
+
+def _welcome() -> None:
+    parts.title("Welcome to cashops")
+    advice = "Start with the export that you already have: CSV, Excel, Parquet, or a bank statement."
+    parts.empty("There are no figures yet", advice, ("Upload your first file", "/upload"))
+    with parts.box("tiles"):
+        for step, words in _STEPS:
+            with parts.card(step):
+                parts.quiet(words)
+
+
+def _cash_tiles(now: cash.Summary) -> None:
+    if now.cash is None or not (now.cash_date and now.last_actual):
+        settings = url("/rules/file", path="cash/settings.yaml")
+        why = "It needs an opening balance" if now.last_actual else "No month with data has ended yet"
+        parts.tile("Cash", "Not known", why, settings if now.last_actual else "/statement/transactions")
+        return
+    held = wording.amount(now.cash, whole=True)
+    parts.tile("Cash", held, f"{now.currency}, on {wording.day(now.cash_date)}", "/statement/position")
+    basis = f"At the end of {now.last_actual:%B}" + (f", on {now.dcoh_days} days" if now.dcoh_days != 365 else "")
+    parts.tile("Days Cash on Hand", "–" if now.dcoh is None else f"{now.dcoh:,.0f}", basis, "/statement/position")
+    if now.lowest_cash is not None and now.lowest_month:
+        lowest, when = wording.amount(now.lowest_cash, whole=True), f"Forecast for the end of {now.lowest_month:%B %Y}"
+        parts.tile("Lowest point ahead", lowest, when, links.figure(now.lowest_month))
+
+
+@page("/", "Home", "Home", tab=0)
+async def home(screen: Screen) -> None:
+    published = await screen.run(lambda visit: [domain for domain in DOMAINS if visit.published(domain)])
+    if not published:
+        _welcome()
+        return
+    now = await screen.ask(cash.summary) if "cash" in published else None
+    with parts.heading("Home"):
+        if now and now.last_actual:
+            parts.link("Board pack", "/api/v1/board-pack", "button")
+    with parts.box("tiles"):
+        if now:
+            _cash_tiles(now)
+    if now and now.last_actual:
+        with parts.card("Month-end cash" if now.cash is not None else "Net change in cash", f"In {now.currency}."):
+            position.draw_cash((await screen.page(cash.position)).rows)
+    with parts.card("Needs attention"):
+        if now and now.uncategorized_rows:
+            parts.link(f"Map the accounts of {counted(now.uncategorized_rows, 'uncategorized row')}", "/rules")
+        await Grid(
+            screen, overview.attention, empty="Every check passed.", hide=["check"], links={"what": _remedy}, limit=10
+        ).show()

@@ -1,0 +1,113 @@
+"""Approvals, the audit log, users, your own account, and the published tables."""
+
+from cashops.console import access
+from cashops.console.endpoints import overview, people
+from cashops.console.library import Row
+from cashops.console.widgets import forms, parts
+from cashops.console.widgets.grid import Act, Grid
+from cashops.console.widgets.screen import Screen, url
+from cashops.console.widgets.shell import page
+
+
+async def waiting_requests(screen: Screen, domain: str | None = None) -> None:
+    def is_own(row: Row) -> bool:
+        return bool(row["requested_by"].casefold() == screen.visit.actor.name.casefold())
+
+    async def decide(label: str, row: Row) -> None:
+        endpoint = overview.approve if label == "Approve" else overview.reject
+        title = f"{label} request {row['request']}"
+        await forms.write(
+            screen, endpoint, label, title, {"request": row["request"]}, about=f"{row['action']}: {row['subject']}"
+        )
+
+    allow_own = screen.site.settings.approvals.allow_own
+    acts = [
+        Act("Approve", overview.approve, lambda row: decide("Approve", row), lambda row: allow_own or not is_own(row)),
+        Act("Reject", overview.approve, lambda row: decide("Reject", row), lambda row: not is_own(row)),
+        Act("Withdraw", overview.reject, lambda row: decide("Withdraw", row), is_own),
+    ]
+    await Grid(screen, overview.approvals, {"domain": domain}, "No request is waiting.", "requests", acts=acts).show()
+
+
+@page("/approvals", "Team", "Approvals", tab=0)
+async def approvals(screen: Screen) -> None:
+    is_alone = screen.site.settings.approvals.allow_own
+    parts.title(
+        "Approvals", "Approving your own requests is switched on." if is_alone else "Nobody approves their own request."
+    )
+    with parts.card("Waiting"):
+        await waiting_requests(screen)
+    with parts.card("Decided"):
+        await Grid(screen, overview.approvals, {"waiting": False}, limit=10).show()
+
+
+@page("/audit", "Team", "Audit log", tab=10, need=access.AUDITOR)
+async def audit(screen: Screen) -> None:
+    parts.title("Audit log", "Every change, from the console, the API and the command line.")
+    with parts.card():
+        await Grid(screen, overview.audit, titles={"entry_id": "Entry"}, limit=50).show()
+
+
+@page("/users", "Team", "Users", tab=20, need=access.ADMINISTRATOR)
+async def users(screen: Screen) -> None:
+    async def roles(row: Row) -> None:
+        held = {"roles": row["roles"].split(", ")}
+        await forms.write(screen, people.set_roles, "Save", f"Roles of {row['name']}", {"name": row["name"]}, held)
+
+    async def disable(row: Row) -> None:
+        about = "Their sessions and tokens end at once."
+        await forms.write(
+            screen, people.disable, "Disable", f"Disable {row['name']}?", {"name": row["name"]}, about=about
+        )
+
+    async def link(row: Row) -> None:
+        await forms.write(screen, people.link, "Make it", f"A sign-in link for {row['name']}", {"name": row["name"]})
+
+    with parts.heading("Users", "Everyone can read. Each role adds what its holder may change."):
+        parts.button(screen, "Add a user", lambda: forms.write(screen, people.add, "Add", "A new user"), main=True)
+    acts = [
+        Act("Roles", people.set_roles, roles),
+        Act("New link", people.link, link, lambda row: row["state"] != "disabled"),
+        Act("Disable", people.disable, disable, lambda row: row["state"] != "disabled"),
+    ]
+    with parts.card():
+        await Grid(screen, people.everyone, acts=acts).show()
+
+
+@page("/account", "Team", "Your account", tab=30)
+async def account(screen: Screen) -> None:
+    async def revoke(row: Row) -> None:
+        await forms.write(
+            screen, people.revoke_token, "Revoke", f"Revoke {row['label']}?", {"token_id": row["token_id"]}
+        )
+
+    actor = screen.visit.actor
+    with parts.heading(actor.name, f"Roles: {', '.join(sorted(actor.roles))}."):
+        parts.button(
+            screen, "Change password", lambda: forms.write(screen, people.change_password, "Change", "Your password")
+        )
+    with parts.card(
+        "API tokens", "A program sends one as `Authorization: Bearer`, and has its user's roles."
+    ) as controls:
+        with controls:
+            parts.link("OpenAPI", "/api/v1/openapi.json", "button")
+            parts.button(
+                screen, "New token", lambda: forms.write(screen, people.make_token, "Make it", "A new token"), main=True
+            )
+        await Grid(screen, people.tokens, hide=["token_id"], acts=[Act("Revoke", people.revoke_token, revoke)]).show()
+
+
+def _domain(screen: Screen) -> str:
+    return (screen["name"] or "cash").partition(".")[0]
+
+
+@page("/tables", "Team", "Published tables", tab=40, domain=_domain)
+async def tables(screen: Screen) -> None:
+    parts.title(screen["name"] or "Published tables", "" if screen["name"] else "Any of them can be read and exported.")
+    with parts.card():
+        if screen["name"]:
+            await Grid(screen, overview.table, {"name": screen["name"]}, limit=50).show()
+        else:
+            await Grid(
+                screen, overview.tables, links={"name": lambda row: url(screen.path, name=row["name"])}, limit=50
+            ).show()

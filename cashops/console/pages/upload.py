@@ -1,0 +1,172 @@
+"""Uploading: drop a file, see how it will be read, correct that, and load it."""
+
+import json
+from typing import Any
+
+from nicegui import ui
+
+from cashops.console import access
+from cashops.console.domains import DOMAINS
+from cashops.console.endpoints import files
+from cashops.console.endpoints.files import Reading
+from cashops.console.guard import UPLOADS, csrf_token, over_limit
+from cashops.console.widgets import forms, grid, parts
+from cashops.console.widgets.forms import Field
+from cashops.console.widgets.grid import Act, Grid
+from cashops.console.widgets.screen import Screen, url
+from cashops.console.widgets.shell import page
+from cashops.storage.problems import Refused, counted
+
+NOT_USED = "Not used"
+_OPTIONS = {
+    "sign": ("Money out is", {"inflow_positive": "Negative", "outflow_positive": "Positive"}),
+    "date_order": (
+        "Dates are",
+        {"": "Decided from the file", "dmy": "Day first", "mdy": "Month first", "ymd": "Year first"},
+    ),
+    "decimal": ("The decimal mark is", {"": "Decided from the file", ".": "A point", ",": "A comma"}),
+    "bad_rows": ("A bad row", {"fail": "Stops the file", "quarantine": "Is set aside"}),
+    "snapshots": ("The file lists", {"": "Not said", "complete": "Every record", "partial": "Some records"}),
+}
+
+
+class Dropzone(ui.element, component="dropzone.js"):
+    def __init__(self, screen: Screen, domain: str) -> None:
+        super().__init__()
+        limit = screen.site.settings.console.upload_limit_mb * 1024**2
+        self.props.update(
+            url=UPLOADS, csrf=csrf_token(screen.credential.secret), limit=limit, tooLarge=over_limit(limit)
+        )
+        self.props["next"] = f"/upload/check?domain={domain}&upload="
+
+
+def _domain(screen: Screen) -> str:
+    return screen.query["domain"] if screen["domain"] in DOMAINS else "cash"
+
+
+@page("/upload", "Upload", "Upload", tab=0, domain=_domain)
+async def upload(screen: Screen) -> None:
+    domain = _domain(screen)
+    with parts.heading("Upload", "Nothing is loaded until you have seen how it is read."):
+        if len(DOMAINS) > 1:
+            parts.choices({name.title(): url(screen.path, domain=name) for name in DOMAINS}, domain.title())
+    if access.allows(screen.visit.actor, [access.OWNERS[domain]]):
+        with Dropzone(screen, domain):
+            parts.text(DOMAINS[domain].takes)
+    else:
+        parts.notice("note", [f"Uploading here needs the {access.OWNERS[domain]} role."])
+
+    def act(label: str, endpoint: Any, state: str) -> Act:
+        return Act(
+            label,
+            endpoint,
+            lambda row: forms.write(screen, endpoint, label, f"{label} {row['file']}", {"file_id": row["file_id"]}),
+            lambda row: row["state"] == state,
+        )
+
+    with parts.card(
+        "Files", "Each row of a file is loaded, a duplicate, furniture such as a title or total, or rejected."
+    ):
+        acts = [act("Retract", files.retract, "loaded"), act("Reinstate", files.reinstate, "retracted")]
+        titles = {f"{name}_rows": name.title() for name in ("loaded", "duplicate", "furniture", "rejected")}
+        await Grid(
+            screen,
+            files.files,
+            {"domain": domain},
+            "No file has been loaded.",
+            hide=["file_id"],
+            titles=titles,
+            acts=acts,
+        ).show()
+    edition = screen.visit.published(domain)
+    if domain == "cash" and edition and edition.version.tables["rejected_rows"].rows:
+        with parts.card("Rejected rows", "These are in no total."):
+            await Grid(screen, files.rejected_rows, name="rejected").show()
+
+
+def _verdict(reading: Reading) -> None:
+    parts.notice("problem", reading.problems[:12])
+    if reading.counts and not reading.problems:
+        others = [
+            f"{count:,} {kind}" for kind, count in reading.counts.items() if count and kind not in ("all", "loaded")
+        ]
+        rest = f" The rest of its {reading.counts['all']:,}: {', '.join(others)}." if others else ""
+        totals = [total[:1].upper() + total[1:] + "." for total in reading.totals]
+        parts.notice("good", [f"{counted(reading.counts['loaded'], 'row')} will be loaded.{rest}", *totals])
+    parts.notice("warning", reading.warnings[:12])
+
+
+def _choices(screen: Screen) -> dict[str, Any]:
+    try:
+        return dict(json.loads(screen["choices"] or "{}"))
+    except (ValueError, TypeError):
+        raise Refused("This address is damaged. Upload the file again.") from None
+
+
+def _select(screen: Screen, label: str, options: dict[str, str], value: str, chosen: Any, hint: str = "") -> None:
+    made = ui.select(options, label=label, value=value).props("outlined dense options-dense stack-label")
+    made.props["hint"] = hint or None
+    made.on_value_change(screen.guarded(lambda event: chosen(event.value)))
+
+
+@page("/upload/check", "Upload", "Check the reading", need=access.OPERATOR, domain=_domain)
+async def check(screen: Screen) -> None:
+    domain, choices = DOMAINS[_domain(screen)], _choices(screen)
+    given = {"upload": screen["upload"], "domain": domain.name, "folder": screen["folder"], "choices": choices}
+    reading = await screen.ask(files.inspect, **given)
+    screen.is_waiting = False
+
+    async def choose(**changes: object) -> None:
+        screen.remember(choices=json.dumps({key: value for key, value in (choices | changes).items() if value}))
+        await screen.redraw()
+
+    async def remap(header: str, column: str) -> None:
+        others = {each.header: None if each.column == column else each.column for each in reading.columns}
+        await choose(columns=others | {header: column or None})
+
+    async def move(folder: str) -> None:
+        screen.remember(folder=folder, choices=screen["choices"] if folder.startswith(f"{reading.feed}/") else None)
+        await screen.redraw()
+
+    async def subfolder() -> None:
+        async def chosen(values: forms.Values) -> None:
+            await move(f"{reading.feed}/{(values['name'] or '').strip()}".rstrip("/"))
+
+        about = "Files from different systems each need a folder of their own, since each folder has one reading."
+        await forms.ask(screen, "A folder for this source", [Field("name")], "Use it", chosen, about)
+
+    async def load() -> None:
+        await screen.ask(files.load, **given | {"folder": reading.folder})
+        ui.navigate.to(domain.lands_on)
+
+    with parts.heading(reading.name, "This is how it will be read. The mapping is remembered for the next file."):
+        parts.link("Cancel", url("/upload", domain=domain.name), "button")
+        parts.button(screen, "Load this file", load, main=True).set_enabled(not reading.problems)
+    _verdict(reading)
+    with parts.card("What it is") as controls:
+        with controls:
+            parts.button(screen, "Use a folder of its own", subfolder)
+        with parts.box("fields"):
+            _select(screen, "Folder", {each: each for each in reading.folders}, reading.folder, move)
+            for key, (label, options) in _OPTIONS.items():
+                if key in domain.options and reading.ours:
+                    _select(
+                        screen,
+                        label,
+                        options,
+                        reading.options[key] or "",
+                        lambda value, key=key: choose(**{key: value}),
+                    )
+    if reading.columns:
+        with parts.card("Its columns"), parts.box("fields"):
+            ours = {"": NOT_USED} | {name: name.replace("_", " ").capitalize() for name in reading.ours}
+            for each in reading.columns:
+                hint = each.example and f"Such as {each.example[:28]}"
+                _select(
+                    screen, each.header, ours, each.column or "", lambda to, header=each.header: remap(header, to), hint
+                )
+    if reading.sample:
+        with parts.card(
+            "Its first rows, as read", "; ".join(f"{topic}: {how}" for topic, how in reading.decisions.items())
+        ):
+            grid.fixed(reading.sample)

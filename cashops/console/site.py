@@ -1,0 +1,116 @@
+"""One project as the console serves it, and one person's look at it."""
+
+import threading
+import time
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime
+from typing import Any, TypeVar, cast
+
+from cashops.actions import credentials
+from cashops.actions.actors import Actor
+from cashops.actions.credentials import Kind
+from cashops.console.access import SignedOut
+from cashops.console.library import Edition, Library
+from cashops.console.throttle import Throttle
+from cashops.storage import settings
+from cashops.storage.files import digest
+from cashops.storage.problems import Refused
+from cashops.storage.project import Project
+from cashops.storage.settings import ProjectSettings
+
+T = TypeVar("T")
+
+# Something slow to find out is kept this many times as long as it took, so that polling cannot swamp the machine.
+PATIENCE = 20
+
+
+class NothingPublished(Refused):
+    def __init__(self, domain: str) -> None:
+        super().__init__(f"{domain.title()} has published nothing yet. Upload its first file.")
+        self.domain = domain
+
+
+@dataclass(frozen=True)
+class Credential:
+    kind: Kind
+    secret: str = field(repr=False)
+
+
+class Site:
+    def __init__(self, project: Project, dagster_url: str = "") -> None:
+        self.project, self._dagster_url = project, dagster_url
+        self.library, self.throttle = Library(project), Throttle()
+        # Browsers share cookies between ports, so each project names its own.
+        self.cookie = f"cashops_{digest(str(project.root))[:8]}"
+        self._settings: tuple[object, ProjectSettings] = (), ProjectSettings()
+        self._recent: dict[Hashable, tuple[float, int | None, Any]] = {}
+        self._locks: dict[Hashable, threading.Lock] = {}
+
+    @property
+    def settings(self) -> ProjectSettings:
+        """The last that were valid, so that a slip in the file does not shut everyone out."""
+        path = self.project.rules / settings.FILE
+        with suppress(Refused, OSError):
+            if (content := path.read_bytes() if path.exists() else b"") != self._settings[0]:
+                self._settings = content, settings.load(self.project)
+        return self._settings[1]
+
+    def run_url(self, run_id: str) -> str:
+        return f"{self.settings.console.dagster_url or self._dagster_url}/runs/{run_id}"
+
+    def recently(self, key: Hashable, work: Callable[[], T], edition: Edition | None) -> T:
+        """Something that follows the inbox. It is found out again at once after a write or a new edition."""
+        number = edition.version.number if edition else None
+        with self._locks.setdefault(key, threading.Lock()):
+            start, recent = time.monotonic(), self._recent
+            until, of_number, answer = recent.get(key, (0, None, None))
+            if start >= until or of_number != number:
+                answer = work()
+                recent[key] = start + PATIENCE * (time.monotonic() - start), number, answer
+        return cast(T, answer)
+
+    def forget(self) -> None:
+        self._recent = {}
+
+    def visit(self, credential: Credential | None) -> "Visit":
+        now = datetime.now(UTC)
+        user = credential and credentials.holder(self.project, credential.kind, credential.secret, now)
+        if not user:
+            raise SignedOut
+        return Visit(self, user.actor, user.id, now)
+
+
+@dataclass
+class Visit:
+    """It sees one version of each domain throughout."""
+
+    site: Site
+    actor: Actor
+    # The command line has no user.
+    user_id: int = 0
+    now: datetime = field(default_factory=lambda: datetime.now(UTC))
+    editions: dict[str, Edition | None] = field(default_factory=dict)
+
+    @property
+    def project(self) -> Project:
+        return self.site.project
+
+    @property
+    def today(self) -> date:
+        return self.site.settings.today(self.now)
+
+    def published(self, domain: str) -> Edition | None:
+        if domain not in self.editions:
+            self.editions[domain] = self.site.library.current(domain)
+        return self.editions[domain]
+
+    def edition(self, domain: str) -> Edition:
+        if not (edition := self.published(domain)):
+            raise NothingPublished(domain)
+        return edition
+
+    @property
+    def cash(self) -> Edition:
+        return self.edition("cash")

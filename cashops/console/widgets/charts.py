@@ -1,0 +1,88 @@
+"""Charts. Forecasts are dashed or hollow as well as paler, and every chart has its figures in a table nearby."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+from nicegui import ui
+
+from cashops.console import wording
+
+Figures = Sequence[Decimal | float | int | None]
+Options = dict[str, Any]
+
+COLOURS = ["#14606b", "#c77c2a", "#6b5ca5", "#7a8a8e", "#b04a5a", "#3f8f5b"]
+_SYMBOLS = ("circle", "rect", "triangle", "diamond", "roundRect", "pin")
+_COMPACT = "value => new Intl.NumberFormat('en', {notation: 'compact', maximumFractionDigits: 1}).format(value)"
+_EXACT = "value => value == null ? '–' : value.toLocaleString('en', {maximumFractionDigits: 2})"
+
+
+def _points(figures: Figures) -> list[float | None]:
+    return [None if figure is None else float(figure) for figure in figures]
+
+
+def chart(label: str, options: Options) -> ui.echart:
+    """Tooltips are drawn, not written as HTML, since they hold users' text."""
+    tooltip = options.get("tooltip", {}) | {"renderMode": "richText", "confine": True}
+    common = {"color": COLOURS, "animation": False, "textStyle": {"fontFamily": "Roboto, sans-serif"}}
+    made = ui.echart(common | options | {"tooltip": tooltip}, renderer="svg").classes("chart")
+    made.props.update({"role": "img", "aria-label": label})
+    return made
+
+
+def _axes(label: str, across: Sequence[date | str], series: list[Options], *, from_zero: bool) -> None:
+    names = [wording.month(each) if isinstance(each, date) else each for each in across]
+    grey = {"color": "#5b6b70"}
+    chart(
+        label,
+        {
+            "grid": {"left": 8, "right": 16, "top": 40 if len(series) > 1 else 16, "bottom": 8, "containLabel": True},
+            "legend": {"show": len(series) > 1, "top": 0, "left": 0, "type": "scroll"},
+            "tooltip": {"trigger": "axis", ":valueFormatter": _EXACT},
+            "xAxis": {
+                "type": "category",
+                "data": names,
+                "axisLabel": grey,
+                "axisLine": {"lineStyle": {"color": "#c5cfd1"}},
+            },
+            "yAxis": {
+                "scale": not from_zero,
+                "axisLabel": grey | {":formatter": _COMPACT},
+                "splitLine": {"lineStyle": {"color": "#edf0f1"}},
+            },
+            "series": series,
+        },
+    )
+
+
+def lines(label: str, across: Sequence[date | str], series: Mapping[str, Figures]) -> None:
+    drawn = [
+        {"type": "line", "name": name, "data": _points(figures), "symbol": _SYMBOLS[place % 6], "symbolSize": 7}
+        for place, (name, figures) in enumerate(series.items())
+    ]
+    _axes(label, across, drawn, from_zero=False)
+
+
+def trend(label: str, across: Sequence[date | str], figures: Figures, actuals: int) -> None:
+    """One line, whose first `actuals` points are actual."""
+    points = _points(figures)
+    style = {"type": "line", "color": COLOURS[0], "symbolSize": 5}
+    ahead = [None] * max(actuals - 1, 0) + points[max(actuals - 1, 0) :]
+    series = [
+        style | {"name": "Actual", "data": points[:actuals], "symbol": "circle", "areaStyle": {"opacity": 0.07}},
+        style | {"name": "Forecast", "data": ahead, "lineStyle": {"type": "dashed"}},
+    ]
+    _axes(label, across, series, from_zero=True)
+
+
+def bars(label: str, across: Sequence[date | str], series: Mapping[str, Figures], *, apart: bool = True) -> None:
+    """A series named Forecast is hollow. If the series are not `apart`, they never share a place."""
+    hollow = {"color": "#fff", "borderColor": COLOURS[0], "borderWidth": 1.5, "borderType": "dashed"}
+    solid = iter(COLOURS * len(series))
+    drawn = [
+        {"type": "bar", "name": name, "data": _points(figures), "barMaxWidth": 44, "stack": None if apart else "all"}
+        | {"itemStyle": hollow if name == "Forecast" else {"color": next(solid)}}
+        for name, figures in series.items()
+    ]
+    _axes(label, across, drawn, from_zero=True)
