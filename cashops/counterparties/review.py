@@ -18,14 +18,16 @@ _SIDES = ("left_counterparty_id", "right_counterparty_id")
 
 
 def worth_asking(pairs: pl.DataFrame, most: int) -> pl.DataFrame:
-    """Of `pairs` between clusters, the best for each two, if that is among the `most` best of either.
+    """Of `pairs` between clusters, the best for each two, if it is the best of either or among the `most` of both.
 
-    So a crowd of look-alikes asks a few questions for each member, and not one for each pair.
+    So a crowd of look-alikes asks a few questions for each member, and not one for each pair. Answers bring the next.
     """
     pairs = pairs.sort(pl.col("identifier").is_null(), -pl.col("score"), "left_key", "right_key")
     pairs = pairs.filter(pl.struct(_SIDES).is_first_distinct()).with_row_index("pair")
     ends = pl.concat(pairs.select("pair", party=side) for side in _SIDES).sort("pair")
-    wanted = ends.filter(pl.int_range(pl.len()).over("party") < most)["pair"]
+    places = ends.select("pair", place=pl.int_range(pl.len()).over("party")).group_by("pair")
+    places = places.agg(better=pl.col("place").min(), worse=pl.col("place").max())
+    wanted = places.filter((pl.col("better") == 0) | (pl.col("worse") < most))["pair"]
     return pairs.filter(pl.col("pair").is_in(wanted.implode())).drop("pair")
 
 

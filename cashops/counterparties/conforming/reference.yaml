@@ -56,6 +56,7 @@ legal_forms:
       gesellschaft mit beschrankter haftung, societe a responsabilite limitee, besloten vennootschap, limited sirketi,
       obshchestvo s ogranichennoi otvetstvennostyu, obshchestvo s ogranichennoy otvetstvennostyu,
       obschestvo s ogranichennoi otvetstvennostyu, obschestvo s ogranichennoy otvetstvennostyu,
+      obshchestvo s ogranichennoi otvetstvennostiu, obshchestvo s ogranichennoy otvetstvennostju,
       tovarystvo z obmezhenoyu vidpovidalnistyu, spolka z ograniczona odpowiedzialnoscia,
       sociedad de responsabilidad limitada, s de rl de cv, s de rl, you xian gong si, you xian ze ren gong si
     end: limited, limitada, lda, bv, srl, sl, slu, sro, kft, aps, oy, ou, sia, ug, mbh, eurl, wll, lc, too, ltd sti, fz
@@ -67,6 +68,7 @@ legal_forms:
       aktsionernoe obshchestvo, otkrytoe aktsionernoe obshchestvo, zakrytoe aktsionernoe obshchestvo,
       publichnoe aktsionernoe obshchestvo, aktsionernoe obschestvo, otkrytoe aktsionernoe obschestvo,
       zakrytoe aktsionernoe obschestvo, publichnoe aktsionernoe obschestvo, aktsionernoye obshchestvo, anonim sirketi,
+      otkrytoye aktsionernoye obshchestvo, zakrytoye aktsionernoye obshchestvo, publichnoye aktsionernoye obshchestvo,
       sa de cv, sapi de cv, sociedad anonima de capital variable, kabushiki kaisha, gu fen you xian gong si
     end: corp, corporation, ag, sa, sas, sal, sae, sac, nv, spa, ab, as, asa, oyj, se, kk, bhd, berhad, zrt, nyrt, ad, pc
   partnership:
@@ -80,12 +82,14 @@ legal_forms:
 
 name_words:
   # Dropped.
-  noise: the, of, and, for, de, del, la, le, les, el, al, y, et, und, der, di, da, do, van, ve, dba, no
+  noise: >-
+    the, of, and, in, company, kompaniya, compania, compagnie, named after, imeni,
+    for, de, del, la, le, les, el, al, y, et, und, der, di, da, do, van, ve, dba, no
   # Weigh little, however small the data.
   common: >-
     academy, advisors, agency, air, america, american, asset, associates, association, auto, bank, brothers, building,
     bureau, business, capital, care, center, central, chemical, church, city, club, college, commercial, communication,
-    community, company, construction, consulting, corporation, council, county, department, design, development,
+    community, construction, consulting, corporation, council, county, department, design, development,
     distribution, electric, electronic, energy, engineering, enterprise, equipment, estate, europe, exchange, export,
     finance, financial, food, foundation, freight, fund, gas, general, global, group, health, hospital, hotel,
     import, industrial, industry, institute, insurance, international, investment, laboratory, limited, logistics,
@@ -122,18 +126,27 @@ name_words:
     "20": xx
     advisors: advisers, advisor
     asset: assets
-    association: assn, assoc
+    association: assn, assoc, asociacion, obedinenie, obyedineniye, obedineniye
     bank: banco, banque, banca
+    commercial: comercial, commerciale, kommercheskiy, kommercheski, kommercheskii
+    foundation: fundacion, fondation, fondazione, stiftung, stichting
+    fund: fond, fonds, fondo
+    financial: finansovaya, financiera, financiere
+    industrial: promyshlennaya, promyshlenny, promyshlennyy, industriel, industrielle
+    production: proizvodstvennoe, proizvodstvennoye, proizvodstvennaya, produccion
+    scientific: nauchno, nauchny, nauchnyy, nauchnyi
+    research: issledovatelski, issledovatelskiy, issledovatelskii, issledovatelsky
+    state: gosudarstvennoe, gosudarstvennoye, gosudarstvenny, gosudarstvennaya
+    trading: torgovy, torgovyy, torgovaya, comercializadora, ticaret
     brothers: bros
     center: centre, ctr, cntr, centers, centres, tsentr
     communication: communications, comms
-    company: co, kompaniya, compania, compagnie
     corporation: corp, korporatsiya
     department: dept
     development: dev, developments
     electronic: electronics
     engineering: eng, engg
-    enterprise: enterprises, predpriyatie
+    enterprise: enterprises, predpriyatie, predpriyatiye, predpriiatie, empresa
     food: foods
     export: exp, exports
     import: imp, imports
@@ -143,7 +156,7 @@ name_words:
     industry: industries, inds
     institute: inst, institut, instituto
     international: intl, int, internacional, internationale
-    investment: investments, invest
+    investment: investments, invest, inversiones, investitsionnaya, investitsionny
     laboratory: laboratories, labs, lab
     management: mgmt, mgt
     manufacturing: mfg
@@ -163,7 +176,7 @@ name_words:
     solution: solutions
     supply: supplies
     system: systems, sys
-    technology: technologies, tech
+    technology: technologies, tech, tekhnologii, tecnologia
     university: univ
 
 address_words:

@@ -23,7 +23,7 @@ _CORROBORATING = ("address", "date", "people", "phone", "email", "domain", "acco
 # Why a pair may not be merged on its score, however high. The first that applies is given.
 CAUTIONS = ("no_name", "other_marks", "other_word", "weak_name")
 # From the names' similarity to their points. Alone, only names that are all but equal reach 0.85.
-_NAME_CURVE = ((0, 0.45, 0.9, 1), (0.45, 0.66, 0.83, 0.90))
+_NAME_CURVE = ((0, 0.45, 0.9, 1), (0.44, 0.64, 0.83, 0.90))
 # Less shared weight than this is no more than a common word.
 _DISTINCTIVE = 0.5
 
@@ -104,6 +104,8 @@ class Scorer:
     def _cautions(self, left: Array, right: Array, names: Agreement, support: Array) -> list[Array]:
         profiles = self.profiles
         is_plain = (names.contained >= 0.75) & ((names.shared >= _DISTINCTIVE) | (names.overall >= 0.99))
+        # Two rare words in common are seldom chance, so they forgive a little more.
+        is_plain |= (names.contained >= 0.65) & (names.shared >= 3 * _DISTINCTIVE)
         is_plain &= (support > 0) | (names.left_over + names.right_over == 0)
         return [
             (profiles.names.size[left] == 0) | (profiles.names.size[right] == 0),
@@ -131,8 +133,9 @@ class Scorer:
         tells *= np.where(same_site, 1, np.clip(addresses.shared / 2, 0, 0.5 + 0.5 * (addresses.shared > 1.5)))
         for_it, against = np.interp(address, (0.55, 0.8), (0, 1)), np.interp(address, (0.45, 0.6), (1, 0))
         # A register gives a name out once, so the same registered name at another address has most likely moved.
-        is_registered = _agree(profiles.legal_form, left, right) & _agree(profiles.country, left, right)
-        against *= ~(is_registered & (names.overall >= 0.95) & (names.shared >= 1))
+        has_form = (profiles.legal_form[left] | profiles.legal_form[right]) != 0
+        is_registered = has_form & ~_differ(profiles.legal_form, left, right) & _agree(profiles.country, left, right)
+        against *= ~(is_registered & (names.overall >= 0.95) & (names.shared >= 1.5 * _DISTINCTIVE))
         nearness = np.where(days == 0, 1, 0.5) * (days <= self.resolution.date_window_days)
         elsewhere = _differ(profiles.country, left, right) | _differ(profiles.region, left, right)
         points = {
