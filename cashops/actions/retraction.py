@@ -9,7 +9,7 @@ from cashops.actions.actors import Role
 from cashops.actions.approvals import Action, Request
 from cashops.actions.audit import Change
 from cashops.intake.inbox import is_live
-from cashops.storage import operations
+from cashops.storage import bronze, operations
 from cashops.storage.problems import Refused, did_you_mean
 from cashops.storage.project import Project
 from cashops.storage.records import arrivals
@@ -31,6 +31,8 @@ def _reinstate(request: Request) -> None:
     copies = request.db.execute(sa.select(arrivals).filter_by(feed=arrival.feed, sha256=arrival.sha256))
     if loaded := next(filter(is_live, copies), None):
         raise Refused(f"That file is already loaded, as {loaded.path} (file {loaded.id}).")
+    if not bronze.path_of(request.project, arrival.sha256).exists():
+        raise Refused(f"Bronze no longer has {arrival.path}. Drop it again in a new subfolder, or restore a backup.")
     request.db.execute(arrivals.update().filter_by(id=arrival.id).values(retracted_at=None))
 
 

@@ -12,6 +12,9 @@ import typer
 from cashops.cli import deciding, exporting, inspecting, reading, running, setup, status, terminal, up, users
 from cashops.cli.cash import explaining, reconciling, statement
 from cashops.cli.connectors import commands as connectors
+from cashops.cli.counterparties import assuring
+from cashops.cli.counterparties import commands as counterparties
+from cashops.cli.explaining import explain
 from cashops.cli.options import Invocation
 from cashops.storage.problems import Refused
 
@@ -22,11 +25,12 @@ app = typer.Typer(
 _PANELS: dict[str, tuple[Callable[..., None], ...]] = {
     "Set up": (setup.init, setup.demo, inspecting.inspect),
     "Run": (running.run, connectors.extract, up.up, running.check),
-    "Read": (status.status, statement.statement, explaining.explain, explaining.diff, reading.query, exporting.export),
+    "Read": (status.status, statement.statement, explain, explaining.diff, reading.query, exporting.export),
     "Reconcile and close": (
         *(reconciling.reconcile, reconciling.match, reconciling.unmatch),
         *(reconciling.close, reconciling.reopen),
     ),
+    "Counterparties": (assuring.evaluate, assuring.controls),
     "Look back": (reading.files, reading.versions, reading.audit),
     "Decide": (deciding.retract, deciding.reinstate, deciding.approvals, deciding.approve, deciding.reject),
 }
@@ -34,6 +38,7 @@ for _panel, _commands in _PANELS.items():
     for _command in _commands:
         app.command(rich_help_panel=_panel)(_command)
 app.add_typer(connectors.app, name="connectors", rich_help_panel="Run")
+app.add_typer(counterparties.app, name="counterparties", rich_help_panel="Counterparties")
 app.add_typer(users.app, name="users", rich_help_panel="Set up")
 
 

@@ -94,7 +94,7 @@ def run(
         raise typer.Exit(1)
 
 
-def _scratch_copy(project: Project, folder: Path) -> Project:
+def scratch_copy(project: Project, folder: Path) -> Project:
     """Shares what is only read, and copies or leaves out what is written."""
     scratch = Project(folder)
     shutil.copytree(project.rules, scratch.rules)
@@ -121,7 +121,7 @@ def check(
     connectors = showing.checked(project)
     checked = []
     with tempfile.TemporaryDirectory(prefix="cashops-check-") as folder:
-        scratch = _scratch_copy(project, Path(folder))
+        scratch = scratch_copy(project, Path(folder))
         with terminal.progress("Checking a scratch copy"):
             # With no inputs at all, the rules are still worth checking.
             for domain in [name for name in FRONTS if _has_inputs(scratch, name)] or FRONTS:

@@ -118,7 +118,7 @@ CHAIN = Chain(
                 resolving.entity_members,
                 "records",
                 "pair_outcomes",
-                follows=("pair_outcomes",),
+                follows=("pair_outcomes", "history"),
             ),
             _python(matching.RETIRED_COUNTERPARTIES, resolving.retired_counterparties, "entity_members"),
             _python(matching.PEOPLE, parties.people, "parties.sql"),

@@ -10,11 +10,13 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from cashops.counterparties.tables import answers, gold, matching
-from cashops.counterparties.tables.common import AUDIT, PLACE
+from cashops.counterparties.tables.common import AUDIT, DOMAIN, PLACE
+from cashops.intake.feeds import FILE as FEEDS_FILE
 from cashops.storage import bronze
 from cashops.storage.counterparty_records import history
 from cashops.storage.problems import Refused
 from cashops.storage.project import Project
+from cashops.storage.records import audit, rule_history
 from cashops.storage.runs import Run
 from cashops.storage.tables import Table
 from cashops.storage.warehouse import Warehouse
@@ -39,11 +41,13 @@ def _parquet(paths: Sequence[str]) -> str:
 
 @dataclass(frozen=True)
 class History:
-    """It is no part of a table's stamp: numbering against the history that a run has just written changes nothing."""
+    """Its files are no part of a table's stamp: numbering against what a run has just written changes nothing."""
 
     # By table, oldest first.
     files: Mapping[str, list[str]] = field(repr=False)
     last_change: int = field(repr=False)
+    # The latest decision and rule edit. Undoing one brings back the earlier inputs, but not the earlier history.
+    turn: tuple[int | None, int | None]
 
     @classmethod
     def read(cls, project: Project, db: sa.Connection, on: date | None = None) -> "History":
@@ -57,7 +61,9 @@ class History:
                     f"{path} is missing, and holds counterparties' ids and history. Restore it from a backup."
                 )
             files.setdefault(entry.table_name, []).append(os.fspath(path))
-        return cls(files, change)
+        ours = rule_history.c.path.startswith(f"{DOMAIN}/") | (rule_history.c.path == FEEDS_FILE)
+        decided = db.scalar(sa.select(sa.func.max(audit.c.id)).filter_by(domain=DOMAIN))
+        return cls(files, change, (decided, db.scalar(sa.select(sa.func.max(rule_history.c.id)).where(ours))))
 
     def rows(self, table: Table) -> str:
         """SQL for a table as it last stood. A column that was added since is blank."""

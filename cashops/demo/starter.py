@@ -15,7 +15,9 @@ STARTER_RULES = Path(__file__).with_name("starter_rules")
 def create(project: Project) -> bool:
     """Add whatever is missing, and say whether anything was."""
     folders = [
-        folder for name in (*(feed.name for feed in FEEDS), *FOLDERS) if not (folder := project.inbox / name).is_dir()
+        folder
+        for name in (*(feed.name for feed in FEEDS), *FOLDERS, "counterparties")
+        if not (folder := project.inbox / name).is_dir()
     ]
     for folder in folders:
         folder.mkdir(parents=True)

@@ -147,8 +147,10 @@ def _publish(domain: Domain, run: Run, builder: Builder, pinned: Pinned, reuse: 
     builder.passed_verdicts()
     with operations.transaction(project) as db:
         domain.commit(db, run, builder)
-        last = runs.last_version(db, domain.name)
-    version = publishing.publish(builder, run, pinned.fingerprint, pinned.rule_hashes, reuse=reuse, after=last)
+        last, kept = runs.last_version(db, domain.name), domain.pinned_versions(db)
+    version = publishing.publish(
+        builder, run, pinned.fingerprint, pinned.rule_hashes, reuse=reuse, after=last, pinned=kept
+    )
     with operations.transaction(project) as db:
         before = runs.latest(db, domain.name)
         runs.record(db, domain.name, run, pinned.fingerprint, Outcome.DONE, [], version.number)

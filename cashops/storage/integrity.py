@@ -12,6 +12,7 @@ import sqlalchemy as sa
 
 from cashops.storage import bronze, versions
 from cashops.storage.connector_records import deliveries
+from cashops.storage.counterparty_records import history
 from cashops.storage.files import file_hash, visible_files
 from cashops.storage.problems import Refused
 from cashops.storage.project import INBOXES, Project
@@ -31,6 +32,8 @@ def _needed(db: sa.Connection) -> dict[str, str]:
     needed = {row.sha256: row.path for row in loaded}
     closed = db.execute(sa.select(closes).filter_by(reopened_at=None))
     needed |= {row.rows_sha256: f"the close of {row.month:%Y-%m}" for row in closed}
+    kept = db.execute(sa.select(history))
+    needed |= {row.sha256: f"counterparties.{row.table_name} as of {row.as_of}" for row in kept}
     owed = db.execute(sa.select(deliveries).filter_by(delivered_at=None, waived_at=None))
     return needed | {row.sha256: row.path for row in owed}
 

@@ -21,13 +21,13 @@ AGE_KEPT = timedelta(hours=1)
 MOST_ROWS_WITHOUT_A_DELTA = 20_000
 
 
-def _published(builder: Builder, run: Run, table: Table, reuse: bool) -> PublishedTable:
+def _published(builder: Builder, run: Run, table: Table, reuse: bool, cited: Collection[str]) -> PublishedTable:
     warehouse = builder.warehouse
     built, layer = warehouse.built[table.name], warehouse.layers.get(table.name)
 
     def written(file: str, sql: str) -> str:
         path = versions.table_path(run.project, table.domain, file)
-        if not (reuse and path.exists()):
+        if not ((reuse or file in cited) and path.exists()):
             log.debug("Publishing %s", table.qualified)
             stated = versions.hash_path(run.project, table.domain, file)
             stated.parent.mkdir(parents=True, exist_ok=True)
@@ -54,13 +54,23 @@ def _published(builder: Builder, run: Run, table: Table, reuse: bool) -> Publish
 
 
 def publish(
-    builder: Builder, run: Run, fingerprint: dict[str, str], rules: dict[str, str], *, reuse: bool, after: int = 0
+    builder: Builder,
+    run: Run,
+    fingerprint: dict[str, str],
+    rules: dict[str, str],
+    *,
+    reuse: bool,
+    after: int = 0,
+    pinned: Collection[int] = (),
 ) -> Version:
     """Publish under a number above `after`, unless the current version already says exactly the same."""
     project, domain = run.project, builder.chain.domain
     verdicts = builder.passed_verdicts()
+    # Computing a table again gives it new audit columns, and a pinned version must keep those that it had.
+    held = () if reuse else set(pinned) & set(versions.numbers(project, domain))
+    cited = {file for number in held for file in versions.load(project, domain, number).files}
     tables = {
-        name: _published(builder, run, step.table, reuse)
+        name: _published(builder, run, step.table, reuse, cited)
         for name, step in builder.chain.steps.items()
         if step.table.published
     }

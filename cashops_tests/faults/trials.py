@@ -19,7 +19,10 @@ from cashops.storage.runs import Run
 from cashops_tests.faults.stories import DAYS, STORIES
 from cashops_tests.quick import quick_reading
 
-_DOMAINS = {"cash": ("cashops.cash.domain", "CASH"), "collections": ("cashops.actions.collections.domain", "COLLECTIONS")}
+_DOMAINS = {
+    "cash": ("cashops.cash.domain", "CASH"),
+    "collections": ("cashops.actions.collections.domain", "COLLECTIONS"),
+}
 DOMAINS = {name: getattr(importlib.import_module(module), held) for name, (module, held) in _DOMAINS.items()}
 # Tables and columns that rightly show what befell the runs.
 _LOGS = {"monitor_log", "events", "attempts", "run_id", "pipeline_run_id"}

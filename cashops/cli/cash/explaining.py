@@ -10,7 +10,7 @@ from cashops.cash import readers, sql
 from cashops.cli import rows, terminal
 from cashops.cli.cash import published
 from cashops.cli.cash.published import CASH
-from cashops.cli.options import Format, FormatOption, VersionOption, parse_month, project_of
+from cashops.cli.options import Format, FormatOption, project_of
 from cashops.storage import versions
 from cashops.storage.problems import Refused, counted, did_you_mean
 from cashops.storage.versions import Version
@@ -26,14 +26,12 @@ _REPLACED = sql.read("reading/earlier_rows")
 
 def explain(
     context: typer.Context,
-    month: Annotated[
-        date | None, typer.Argument(parser=parse_month, metavar="[MONTH]", help="Such as 2024-01.")
-    ] = None,
-    parameter: Annotated[str | None, typer.Argument(help="A line of the statement.")] = None,
-    transaction: Annotated[str | None, typer.Option(metavar="ID", help="Follow one transaction instead.")] = None,
-    limit: Limit = 20,
-    form: FormatOption = Format.TABLE,
-    version: VersionOption = None,
+    month: date | None,
+    parameter: str | None,
+    transaction: str | None,
+    limit: int,
+    form: Format,
+    version: int | None,
 ) -> None:
     """Go from a figure to its transactions, their rule, and their file and row."""
     if (month is None) == (transaction is None):

@@ -124,7 +124,7 @@ def preview(
     project = project_of(context)
     version = published.require(project)
     with tempfile.TemporaryDirectory(prefix="cashops-preview-") as folder:
-        scratch = running._scratch_copy(project, Path(folder))
+        scratch = running.scratch_copy(project, Path(folder))
         if drafts:
             shutil.copytree(drafts, scratch.rules / FRONT.domain, dirs_exist_ok=True)
         with terminal.progress("Building a scratch copy"):
