@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import asdict, dataclass
-from datetime import date
+from datetime import date, timedelta
 from statistics import median
 
 import polars as pl
@@ -12,7 +12,7 @@ from cashops.cash import sql
 from cashops.cash.calendar import Calendar, add_months, month_end
 from cashops.cash.tables.actuals import BOUNDARY
 
-HORIZON = 12
+HORIZON, WEEKS = 12, 13
 # After an empty month, fewer rows than this share of a usual month are taken for mistyped dates.
 STRAY_SHARE = 0.1
 
@@ -34,6 +34,22 @@ class Boundary:
     @property
     def horizon(self) -> list[date]:
         return [add_months(self.last_actual, ahead) for ahead in range(1, HORIZON + 1)] if self.last_actual else []
+
+    @property
+    def open_month(self) -> date | None:
+        """The month of the forecast in which the data ends."""
+        month = self.data_through and self.data_through.replace(day=1)
+        return month if month in self.horizon else None
+
+    @property
+    def days_ahead(self) -> list[date]:
+        """Thirteen weeks that end on Sundays. They follow the data, or a provisional month's end."""
+        if not (self.last_actual and self.data_through):
+            return []
+        first = max(self.data_through, month_end(self.last_actual)) + timedelta(1)
+        # A weekend is no week of its own.
+        count = 7 * WEEKS - first.weekday() + (7 if first.weekday() >= 5 else 0)
+        return [first + timedelta(n) for n in range(count) if first + timedelta(n) <= month_end(self.horizon[-1])]
 
 
 def derive(rows_by_day: dict[date, int], as_of: date, calendar: Calendar, currency: str) -> Boundary:

@@ -6,17 +6,29 @@ from typing import Any
 from cashops.cash import boundary, changes, feeds, patterns, rule_tables, sql, values
 from cashops.cash.bank import matching, sequences
 from cashops.cash.checks import CHECKS
-from cashops.cash.forecast import cycles, scheduled, seasonal, series, trained
+from cashops.cash.forecast import (
+    backtest,
+    calendars,
+    cycles,
+    intervals,
+    risk,
+    scheduled,
+    seasonal,
+    series,
+    spreading,
+    trained,
+    unmodelled,
+)
 from cashops.cash.rules import SETTINGS_FILE
 from cashops.cash.settings import CashSettings
-from cashops.cash.tables import actuals, bank, closing, ledger, outlook
+from cashops.cash.tables import actuals, bank, closing, forecast, ledger, outlook, weeks
 from cashops.cash.tables.common import DOMAIN
 from cashops.intake import rule_files
 from cashops.intake.feeds import FILE as FEEDS_FILE
 from cashops.storage.chain import Chain, Source, Step
 from cashops.storage.tables import Table
 
-MODELS = Source((DOMAIN, "trained_models"), "AutoGluon's weekly and monthly predictions, in `data/models/`.", "python")
+MODELS = Source((DOMAIN, "trained_models"), "The models' forecasts and backtests, in `data/models/`.", "python")
 _SETTINGS = rule_files.source(SETTINGS_FILE, "Currency, calendar, opening balance, cleaning and forecast settings.")
 _FEEDS = rule_files.source(FEEDS_FILE, "How each folder's files are read.")
 _FORECASTS = Source(("operations", "forecasts"), "Every forecast, as it was made.", "sqlite")
@@ -32,7 +44,7 @@ INPUTS: dict[str, tuple[Source, ...]] = {
     **dict.fromkeys(("files_rows", "intake_notes", "rejected_files", "total_files"), _ALL_FEEDS),
     "transaction_files": (feeds.TRANSACTIONS.source, feeds.HISTORY.source),
     "leg_files": (feeds.LEGS.source,),
-    "forecasts_as_made_rows": (_FORECASTS,),
+    **dict.fromkeys(("forecasts_as_made_rows", "past_forecasts_rows", "earlier_weeks", "earlier_days"), (_FORECASTS,)),
     **dict.fromkeys(("statement_files", "bank_line_files"), (feeds.BANK.source,)),
     **dict.fromkeys(("closed_months_rows", "snapshots"), (_CLOSES,)),
     "bank_decisions": (_DECISIONS,),
@@ -82,23 +94,43 @@ CHAIN = Chain(
             *_sql(actuals.EXCHANGE_EFFECTS, actuals.CASHFLOW_DAILY, actuals.CASHFLOW_MONTHLY),
         ),
         "forecast": (
-            _python(outlook.FORECAST_SERIES, series.forecast_series),
-            _python(outlook.FORECAST_MODEL, trained.forecast_model),
-            _python(outlook.FORECAST_WEEKLY, trained.forecast_weekly),
-            _python(outlook.FORECAST_MONTHLY, trained.forecast_monthly),
-            _python(outlook.FORECAST_CYCLES, cycles.forecast_cycles),
-            _python(outlook.FORECAST_SCHEDULED, scheduled.forecast_scheduled),
-            _python(outlook.FORECAST_SEASONAL, seasonal.forecast_seasonal),
-            *_sql(outlook.CASHFLOW_FORECAST),
+            *_sql(forecast.ONE_OFF_FLOWS, forecast.REGULAR_FLOWS),
+            _python(forecast.FORECAST_SERIES, series.forecast_series),
+            _python(forecast.FORECAST_CALENDARS, calendars.forecast_calendars),
+            _python(forecast.FORECAST_MODEL, trained.forecast_model),
+            _python(forecast.FORECAST_ENSEMBLE, trained.forecast_ensemble),
+            _python(forecast.FORECAST_MEMBERS, trained.forecast_members),
+            _python(forecast.FORECAST_WEEKLY, trained.forecast_weekly),
+            _python(forecast.FORECAST_MONTHLY, trained.forecast_monthly),
+            _python(forecast.FORECAST_UNMODELLED, unmodelled.forecast_unmodelled),
+            _python(forecast.FORECAST_CYCLES, cycles.forecast_cycles),
+            _python(forecast.CYCLE_PROPOSALS, calendars.cycle_proposals),
+            _python(forecast.FORECAST_SCHEDULED, scheduled.forecast_scheduled),
+            _python(forecast.FORECAST_SEASONAL, seasonal.forecast_seasonal),
+        ),
+        "accuracy": (
+            _python(forecast.FORECAST_BACKTEST, backtest.forecast_backtest),
+            _pinned(forecast.PAST_FORECASTS),
+            *_sql(forecast.FORECAST_SCORES, forecast.FORECAST_ACCURACY, forecast.DEGRADED_SERIES),
         ),
         "statement": (
-            _pinned(outlook.FORECASTS_AS_MADE),
+            *_sql(forecast.FORECAST_CHOSEN),
+            _python(forecast.FORECAST_WHOLE_MONTHS, intervals.forecast_whole_months),
+            _python(weeks.FORECAST_TIMING, spreading.forecast_timing),
+            _python(forecast.CASHFLOW_FORECAST, spreading.cashflow_forecast),
+            _pinned(forecast.FORECASTS_AS_MADE),
             *_sql(outlook.CASHFLOW_MONTHLY_ENRICHED, outlook.CASH_POSITION_MONTHLY, outlook.INCOME_STATEMENT_METRICS),
+            _python(outlook.CASH_POSITION_RISK, risk.cash_position_risk),
         ),
         "reconciliation": (
             *_sql(bank.RECONCILED_ACCOUNTS, bank.RECONCILIATION_ITEMS),
             _python(bank.BANK_MATCHES, matching.bank_matches, *matching.QUERIES),
             *_sql(bank.RECONCILIATION, bank.PROOF_OF_CASH),
+        ),
+        "thirteen_weeks": (
+            _python(weeks.DAYS_AHEAD, spreading.days_ahead),
+            _python(weeks.FORECAST_DAILY, spreading.forecast_daily),
+            *_sql(weeks.CASH_POSITION_DAILY, weeks.CASH_POSITION_WEEKLY, weeks.FORECAST_BRIDGE, weeks.FORECAST_CHANGES),
         ),
         "close": (
             *_sql(closing.POSSIBLE_DUPLICATES),

@@ -1,7 +1,7 @@
 """The cash invariants. Each is a file of sql/checks/ that returns one sentence for each problem."""
 
 from cashops.cash import sql
-from cashops.cash.tables import actuals, bank, closing, ledger, outlook
+from cashops.cash.tables import actuals, bank, closing, forecast, ledger, outlook, weeks
 from cashops.storage.chain import Check
 from cashops.storage.tables import Table
 
@@ -57,11 +57,21 @@ CHECKS = (
         "In each currency, the source rows equal the statement plus what it excludes.",
     ),
     _must(actuals.CASHFLOW_MONTHLY, "daily_equals_monthly", "Each month equals the sum of its days."),
-    _should(outlook.FORECAST_MODEL, "forecast_is_trained", "The models were trained on the current history."),
+    _should(forecast.ONE_OFF_FLOWS, "one_offs_are_found", "Each marked one-off is in the statement."),
+    _should(forecast.FORECAST_MODEL, "forecast_is_trained", "The models were trained on the current history."),
+    _should(forecast.FORECAST_MODEL, "every_model_was_used", "The pretrained model could be loaded."),
     _should(
-        outlook.FORECAST_CYCLES, "cycles_fit_the_ledger", "Most of a cycle's money moves on the days that are set."
+        forecast.DEGRADED_SERIES, "models_beat_the_limit", "No series' error is past its limit against the baseline's."
     ),
-    _must(outlook.CASHFLOW_FORECAST, "one_forecast_per_key", "Each series has one figure for each of twelve months."),
+    _should(forecast.FORECAST_WHOLE_MONTHS, "adjustments_apply", "No adjustment lies beyond the forecast."),
+    _must(weeks.CASH_POSITION_DAILY, "days_agree_with_months", "The days add up to the monthly forecast and position."),
+    _should(
+        weeks.CASH_POSITION_DAILY, "cash_stays_above_the_limits", "The minimum balance and DCOH are likely to hold."
+    ),
+    _should(
+        forecast.CYCLE_PROPOSALS, "cycles_fit_the_ledger", "Most of a cycle's money moves on the days that are set."
+    ),
+    _must(forecast.CASHFLOW_FORECAST, "one_forecast_per_key", "Each series has one figure for each of twelve months."),
     _must(outlook.CASHFLOW_MONTHLY_ENRICHED, "no_overlap_or_gap", "The forecast starts where the actuals end."),
     _must(outlook.CASH_POSITION_MONTHLY, "each_opening_is_the_last_closing", "The balance rolls from month to month."),
     _should(outlook.CASH_POSITION_MONTHLY, "anchor_fits_the_ledger", "The opening balance meets the ledger's dates."),

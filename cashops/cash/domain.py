@@ -4,7 +4,8 @@ import sqlalchemy as sa
 
 from cashops.cash import changes, forecast_history, pinning
 from cashops.cash.chain import CHAIN
-from cashops.cash.tables.outlook import CASHFLOW_FORECAST
+from cashops.cash.tables.forecast import FORECAST_WHOLE_MONTHS
+from cashops.cash.tables.weeks import CASH_POSITION_WEEKLY, FORECAST_DAILY
 from cashops.intake.running import Domain
 from cashops.storage import runs
 from cashops.storage.builder import Builder
@@ -13,7 +14,9 @@ from cashops.storage.runs import Run
 
 def _record_forecast(db: sa.Connection, run: Run, builder: Builder) -> None:
     if runs.makes_history(db, CHAIN.domain, run):
-        forecast_history.record(db, run, builder.warehouse.frame(CASHFLOW_FORECAST), str(builder.values["currency"]))
+        frame, currency = builder.warehouse.frame, str(builder.values["currency"])
+        forecast_history.record(db, run, frame(FORECAST_WHOLE_MONTHS), currency)
+        forecast_history.record_days(db, run.as_of, frame(FORECAST_DAILY), frame(CASH_POSITION_WEEKLY), currency)
 
 
 CASH = Domain(CHAIN, pinning.pin, _record_forecast, changes.pinned_versions)

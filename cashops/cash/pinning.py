@@ -28,10 +28,8 @@ def pin(run: Run) -> Pinned:
 
     def stored(db: sa.Connection) -> dict[str, object]:
         assert currency
-        return changes.pin_closes(run.project, db) | {
-            "bank_decisions": decisions.in_force(db),
-            "forecasts_as_made_rows": forecast_history.as_made(db, run.as_of, currency),
-        }
+        history = changes.pin_closes(run.project, db) | forecast_history.pin(db, run.as_of, currency)
+        return history | {"bank_decisions": decisions.in_force(db)}
 
     pinned = take_in(run, DOMAIN, feeds.FEEDS, files, parsed.shared, currency, stored)
     if pinned.problems or not parsed.settings:

@@ -5,7 +5,7 @@ from typing import Any
 
 from cashops.cash import patterns
 from cashops.cash.tables import rules as tables
-from cashops.cash.tables.common import BRANCHES, EXCHANGE_EFFECTS, RULE_TYPES, SECTIONS, UNCATEGORIZED
+from cashops.cash.tables.common import BRANCHES, DIRECTION, EXCHANGE_EFFECTS, RULE_TYPES, SECTIONS, UNCATEGORIZED
 from cashops.intake import rule_rows
 from cashops.intake.layouts import Content
 from cashops.storage.problems import did_you_mean
@@ -110,6 +110,25 @@ def _schedule(entry: Entry) -> None:
         entry.values["every_months"] = every and int(every)
 
 
+def _one_off(entry: Entry) -> None:
+    given = {column for column in ("unique_id", "parameter", "date", "amount") if entry[column] is not None}
+    if given - {"amount"} == {"parameter", "date"}:
+        _named_parameter(entry)
+    elif given != {"unique_id"}:
+        remedy = "Give unique_id alone; or parameter and date, with an amount if only a part was a one-off."
+        entry.refuse("one_off_id", f"has {' and '.join(sorted(given)) or 'no condition'}. {remedy}")
+
+
+def _adjustment(entry: Entry) -> None:
+    if (known := _named_parameter(entry)) and known["section"] == "excluded":
+        entry.refuse("parameter", "is excluded from the statement, so it has no forecast to adjust.")
+    by_sign = "outflow" if entry["amount"] < 0 else "inflow"
+    if entry["direction"] is None and not entry["amount"]:
+        entry.refuse("direction", "An amount of zero needs this. Write inflow or outflow.")
+    elif entry.choose("direction", DIRECTION.values, by_sign) and entry["amount"] and entry["direction"] != by_sign:
+        entry.refuse("amount", f"has the wrong sign for an {entry['direction']}. Inflows are positive.")
+
+
 def _currency(entry: Entry) -> None:
     code = entry["currency"]
     if code is not None and not (len(code) == 3 and code.isascii() and code.isalpha()):
@@ -166,6 +185,21 @@ SCHEDULES = RuleTable(
     _schedule,
     (("schedule_id",),),
 )
+ONE_OFFS = RuleTable(
+    tables.ONE_OFFS,
+    {"one_off_id": ID, "unique_id": ID, "ledger": TEXT, "parameter": TEXT, "date": DATE, "amount": MONEY}
+    | {"reason": TEXT},
+    ("one_off_id",),
+    _one_off,
+    (("one_off_id",), ("ledger", "unique_id")),
+)
+ADJUSTMENTS = RuleTable(
+    tables.ADJUSTMENTS,
+    {"parameter": TEXT, "month": MONTH, "direction": TEXT, "amount": MONEY, "reason": TEXT},
+    ("parameter", "month", "amount", "reason"),
+    _adjustment,
+    (("parameter", "direction", "month"),),
+)
 RATES = RuleTable(
     tables.RATES,
     {"date": DATE, "currency": TEXT, "rate": Content.RATE},
@@ -189,4 +223,4 @@ OUTSTANDING = RuleTable(
 )
 
 # Parameters come first, because the others refer to them.
-RULE_TABLES = (PARAMETERS, RULES, OVERRIDES, SCHEDULES, RATES, ACCOUNTS, OUTSTANDING)
+RULE_TABLES = (PARAMETERS, RULES, OVERRIDES, SCHEDULES, ONE_OFFS, ADJUSTMENTS, RATES, ACCOUNTS, OUTSTANDING)

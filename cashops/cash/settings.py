@@ -142,8 +142,11 @@ _DEFAULT_CYCLES = {
 
 
 class Forecast(Settings):
-    precedence: tuple[Literal["weekly", "monthly"], ...] = ("weekly", "monthly")
+    precedence: tuple[Literal["ensemble", "weekly", "monthly"], ...] = ("ensemble",)
     weekly_months: Annotated[int, Field(ge=1, le=12)] = 3
+    chronos: Annotated[str, Field(min_length=1)] = "amazon/chronos-2"
+    backtest_months: Annotated[int, Field(ge=0, le=96)] = 24
+    error_limit: Annotated[float, Field(gt=0, allow_inf_nan=False)] = 1.5
     ap: Cycle = Cycle()
     payroll: Cycle = Cycle()
     cycles: dict[str, Cycle] = Field(default_factory=dict)
@@ -169,4 +172,6 @@ class CashSettings(Settings):
     duplicate_days: Annotated[int, Field(ge=0, le=366)] = 7
     rate_age_days: Annotated[int, Field(ge=0, le=3660)] = 35
     unmatched_warning_share: Annotated[Decimal, Field(ge=0, le=1)] = Decimal("0.05")
+    minimum_balance: Amount | None = None
+    minimum_dcoh: Annotated[int, Field(ge=1, le=36500)] | None = None
     forecast: Forecast = Forecast()

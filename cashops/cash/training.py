@@ -6,7 +6,8 @@ from contextlib import suppress
 import polars as pl
 
 from cashops.cash.boundary import Boundary
-from cashops.cash.forecast import trained
+from cashops.cash.calendar import Calendar
+from cashops.cash.forecast import ensemble, trained
 from cashops.cash.tables.common import DOMAIN
 from cashops.storage import versions
 from cashops.storage.files import replacing
@@ -30,29 +31,49 @@ def wanted(project: Project) -> str | None:
     return key if key and not (project.models(DOMAIN) / f"{key}.parquet").exists() else None
 
 
+def forget(project: Project) -> None:
+    """Remove the training that the published forecast calls for, so that it is wanted again."""
+    version = versions.current(project, DOMAIN)
+    if version and (key := _published(project, version, "forecast_model")["wanted"][0]):
+        (project.models(DOMAIN) / f"{key}.parquet").unlink(missing_ok=True)
+
+
 def train(project: Project) -> int:
     """Returns how many series were trained on."""
     version = versions.current(project, DOMAIN)
     if not version:
         return 0
     edge = Boundary.of(_published(project, version, "boundary"))
-    series, daily = (_published(project, version, name) for name in ("forecast_series", "cashflow_daily"))
-    tasks = trained.tasks(series, daily, edge)
-    if not (tasks and edge.trained_through):
+    series, flows = (_published(project, version, name) for name in ("forecast_series", "regular_flows"))
+    options = trained.Options.model_validate_json(_published(project, version, "forecast_model")["question"][0])
+    questions = trained.Questions.of(series, flows, edge, options)
+    if not questions:
         return 0
     log.info("Loading the forecasting models")
-    from cashops.cash.forecast import autogluon
-
-    predictions = []
-    for task in tasks:
-        log.info("Training the %s models on %s", task.model, counted(len(task.histories), "line"))
-        predictions.append(autogluon.predict(task, edge.trained_through))
-    with replacing(project.models(DOMAIN) / f"{trained.key_of(tasks)}.parquet") as draft:
-        pl.concat(predictions).write_parquet(draft)
+    with replacing(project.models(DOMAIN) / f"{questions.key}.parquet") as draft:
+        _answer(project, questions).write_parquet(draft)
     stored = sorted(project.models(DOMAIN).glob("*.parquet"), key=lambda path: (path.stat().st_mtime_ns, path.name))
     for path in stored[:-TRAININGS_KEPT]:
         path.unlink()
-    return len({name for task in tasks for name in task.histories})
+    return len({*questions.ensemble, *(name for task in questions.tasks for name in task.histories)})
+
+
+def _answer(project: Project, questions: trained.Questions) -> pl.DataFrame:
+    from cashops.cash.forecast import autogluon, members
+
+    history, options = questions.history, questions.options
+    predictions, note = [], None
+    for task in questions.tasks:
+        log.info("Training the %s models on %s", task.model, counted(len(task.histories), "line"))
+        predictions.append(autogluon.predict(task))
+    if questions.ensemble:
+        folder = project.root / options.chronos
+        models, failure = members.load(str(folder) if folder.is_dir() else options.chronos)
+        note = failure and f"Chronos could not be loaded from {options.chronos}: {failure}"
+        log.info("Training and backtesting the ensemble on %s", counted(len(questions.ensemble), "line"))
+        origins, calendar = history.origins(options.backtest_months), Calendar(options.calendar, options.extra_holidays)
+        predictions.append(ensemble.predict(history, questions.ensemble, questions.steps, origins, calendar, models))
+    return pl.concat(predictions).with_columns(trained_through=history.months[-1], note=pl.lit(note, pl.String))
 
 
 def stored_trainings(project: Project, names: list[str]) -> pl.DataFrame:
@@ -62,4 +83,4 @@ def stored_trainings(project: Project, names: list[str]) -> pl.DataFrame:
         with suppress(FileNotFoundError):  # training holds no lock, and may just have cleared it away
             order = pl.lit(path.stat().st_mtime_ns, pl.Int64)
             frames.append(pl.read_parquet(path, glob=False).with_columns(key=pl.lit(path.stem), order=order))
-    return pl.concat(frames)
+    return pl.concat(frames, how="diagonal")

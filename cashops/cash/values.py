@@ -90,6 +90,9 @@ def of_settings(settings: CashSettings) -> dict[str, object]:
         "duplicate_days": settings.duplicate_days,
         "forecast_settings": settings.forecast,
         "model_precedence": list(settings.forecast.precedence),
+        "error_limit": settings.forecast.error_limit,
+        "minimum_balance": settings.minimum_balance,
+        "minimum_dcoh": settings.minimum_dcoh,
     }
 
 

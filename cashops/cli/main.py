@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from cashops.cli import deciding, exporting, inspecting, reading, running, setup, status, terminal, up, users
-from cashops.cli.cash import explaining, reconciling, statement
+from cashops.cli.cash import explaining, forecasting, reconciling, statement
 from cashops.cli.connectors import commands as connectors
 from cashops.cli.counterparties import assuring
 from cashops.cli.counterparties import commands as counterparties
@@ -26,6 +26,7 @@ _PANELS: dict[str, tuple[Callable[..., None], ...]] = {
     "Set up": (setup.init, setup.demo, inspecting.inspect),
     "Run": (running.run, connectors.extract, up.up, running.check),
     "Read": (status.status, statement.statement, explain, explaining.diff, reading.query, exporting.export),
+    "Look ahead": (forecasting.forecast, forecasting.backtest),
     "Reconcile and close": (
         *(reconciling.reconcile, reconciling.match, reconciling.unmatch),
         *(reconciling.close, reconciling.reopen),

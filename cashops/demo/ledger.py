@@ -95,6 +95,8 @@ class Generator:
         rows = []
         for evening, morning in zip(self.business_days[::10], self.business_days[1::10], strict=False):
             cents = self._around(5_000_000)
+            if evening < self.span.anchor <= morning:  # the opening balance would lack what was out that night
+                continue
             rows.append((evening, -cents, "OPERATING", chart.LIQUIDITY, "Overnight sweep", None))
             rows.append((morning, cents, "OPERATING", chart.LIQUIDITY, "Overnight sweep returned", None))
         return pl.DataFrame(rows, _FEW, orient="row")

@@ -44,6 +44,9 @@ opening_balance:
   cash_codes: {json.dumps(chart.OPENING).replace('"', "")}
   investments: 61000000
 
+minimum_balance: 35000000
+minimum_dcoh: 150
+
 statuses:
   void: [3]
 

@@ -150,6 +150,23 @@ forecast_figures = sa.Table(
     sa.Column("direction", sa.Text, primary_key=True),
     sa.Column("amount", Money, nullable=False),
     sa.Column("forecast_method", sa.Text, nullable=False),
+    sa.Column("model_amount", Money),
+    sa.Column("baseline_amount", Money),
+    sa.Column("low", Money),
+    sa.Column("high", Money),
+    sa.Column("adjustment_reason", sa.Text),
+)
+
+daily_forecasts = sa.Table(
+    "daily_forecasts",
+    metadata,
+    sa.Column("as_of", sa.Date, primary_key=True),
+    sa.Column("currency", sa.Text, nullable=False),
+    sa.Column("first_day", sa.Date, nullable=False),
+    sa.Column("last_day", sa.Date, nullable=False),
+    sa.Column("opening_cash", Money),
+    # cash.forecast_daily, as Parquet.
+    sa.Column("figures", sa.LargeBinary, nullable=False),
 )
 
 closes = sa.Table(

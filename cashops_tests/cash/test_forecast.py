@@ -1,53 +1,16 @@
 """The five branches, and which of them wins."""
 
-import random
-from datetime import date, timedelta
+from datetime import date
 
-import polars as pl
 import pytest
 
 from cashops.cash import training
-from cashops.cash.calendar import add_months, month_end, months_between
-from cashops.cash.forecast.trained import PREDICTIONS
+from cashops.cash.calendar import month_end
+from cashops_tests.cash.ledgers import HEADER, daily, every, figures, methods, monthly, store_training
 from cashops_tests.support import D
 
-HEADER = "post_date,amount,gl_account"
+WEEKLY_FIRST = "forecast: {precedence: [weekly, monthly]}"
 MONTHS_OF_2024 = [f"2024-{month:02}-01" for month in range(1, 13)]
-
-
-def monthly(account, amount, first=date(2023, 1, 1), last=date(2023, 12, 1)):
-    return [f"{month_end(month)},{amount(month)},{account}" for month in months_between(first, last)]
-
-
-def daily(account, first=date(2021, 1, 1), last=date(2023, 12, 31), sign=1):
-    noise = random.Random(account)
-    return [f"{day},{sign * noise.randint(90, 110)},{account}" for day in pl.date_range(first, last, eager=True)]
-
-
-def every(days, account, amount, first, last=date(2023, 12, 31)):
-    return [f"{first + timedelta(n)},{amount},{account}" for n in range(0, (last - first).days + 1, days)]
-
-
-def figures(books, parameter):
-    return books.column(f"select amount from cash.cashflow_forecast where parameter = '{parameter}' order by month")
-
-
-def methods(books, parameter):
-    return books.column(
-        f"select forecast_method from cash.cashflow_forecast where parameter = '{parameter}' order by month"
-    )
-
-
-def store_training(books, key=None, weeks=13, through=date(2023, 12, 1), parameters=("Sales",)):
-    """Stands in for AutoGluon with figures that are easy to follow: 70 a week, and 1,000 a month."""
-    start = add_months(through, 1)
-    rows = [
-        ("weekly", p, "inflow", start + timedelta(weeks=n), 70.0, through) for p in parameters for n in range(weeks)
-    ]
-    rows += [("monthly", p, "inflow", add_months(start, n), 1000.0, through) for p in parameters for n in range(12)]
-    key = key or books.column("select wanted from cash.forecast_model")[0]
-    path = books.write(f"data/models/cash/{key}.parquet", "")
-    pl.DataFrame(rows, PREDICTIONS, orient="row").write_parquet(path)
 
 
 @pytest.fixture
@@ -99,6 +62,7 @@ def test_uncategorized_is_forecast_and_none_and_excluded_are_not(books):
 
 
 def test_weekly_wins_the_months_that_it_covers_by_days_and_monthly_fills_the_rest(books):
+    books.settings(WEEKLY_FIRST)
     books.map(Sales="4000 operating auto")
     books.drop(HEADER, *daily(4000))
     assert set(methods(books, "Sales")) == {"seasonal_naive (awaiting training)"}
@@ -110,6 +74,7 @@ def test_weekly_wins_the_months_that_it_covers_by_days_and_monthly_fills_the_res
 
 
 def test_a_month_that_the_weeks_only_partly_cover_goes_to_the_monthly_model(books):
+    books.settings(WEEKLY_FIRST)
     books.map(Sales="4000 operating auto")
     books.drop(HEADER, *daily(4000))
     store_training(books, weeks=12)
@@ -120,6 +85,7 @@ def test_a_month_that_the_weeks_only_partly_cover_goes_to_the_monthly_model(book
     ("precedence", "expected"),
     [
         ("[monthly, weekly]", ["monthly_autogluon"] * 12),
+        ("[weekly, ensemble]", ["weekly_autogluon"] * 3 + ["ensemble"] * 9),
         ("[weekly]", ["weekly_autogluon"] * 3 + ["seasonal_naive (no model covers it)"] * 9),
         ("[]", ["seasonal_naive (no model covers it)"] * 12),
     ],
@@ -133,6 +99,7 @@ def test_precedence_is_a_setting_and_every_series_reaches_the_horizon(books, pre
 
 
 def test_an_earlier_training_stands_in_marked_as_such_and_is_extended(books):
+    books.settings(WEEKLY_FIRST)
     books.map(Sales="4000 operating auto")
     books.drop(HEADER, *daily(4000))
     store_training(books, key="earlier", through=date(2023, 11, 1))
@@ -152,7 +119,7 @@ def test_a_training_that_saw_later_data_is_never_used(books):
 def test_ap_and_payroll_never_reach_the_models(books):
     books.map(Sales="4000 operating auto", Bills="6000 operating ap", Wages="5000 operating payroll")
     books.drop(HEADER, *daily(4000), *daily(6000), *daily(5000))
-    assert books.column("select parameter from cash.forecast_series where is_monthly or weekly_months > 0") == ["Sales"]
+    assert books.column("select parameter from cash.forecast_series where is_ensemble") == ["Sales"]
     store_training(books, parameters=("Sales", "Bills", "Wages"))
     assert (set(methods(books, "Bills")), set(methods(books, "Wages"))) == ({"ap_cycle"}, {"payroll_cycle"})
 
@@ -178,6 +145,7 @@ def test_weekday_cadence_and_anchor_are_settings_for_each_parameter(books):
         HEADER, *every(7, 6000, -100, date(2023, 1, 5)), *every(28, 6100, -10, date(2023, 1, 6)), "2023-12-29,1,"
     )
     assert "Bills is forecast on Tuesdays, but only 0%" in books.said("cycles_fit_the_ledger")
+    assert "{anchor: 2023-12-28, every_weeks: 1, on_holiday: next} would fit 98%" in books.said("cycles_fit_the_ledger")
     books.settings("forecast: {ap: {weekday: Thursday}, cycles: {Taxes: {every_weeks: 4, anchor: 2023-01-06}}}")
     assert figures(books, "Bills")[:2] == [-400, -500]
     assert figures(books, "Taxes")[:3] == [-10, -10, -20]
@@ -206,6 +174,7 @@ def test_a_planned_move_to_investments_is_in_the_forecast_and_does_not_move_the_
 
 
 def test_autogluon_trains_on_what_is_published_and_the_next_run_uses_it(books):
+    books.settings(WEEKLY_FIRST)
     books.map(Sales="4000 operating auto", Costs="5000 operating auto")
     books.drop(HEADER, *daily(4000), *daily(5000, sign=-1))
     books.publish()

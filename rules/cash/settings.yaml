@@ -7,6 +7,9 @@ opening_balance:
   cash_codes: {OPERATING: 38500000, AP: 0, PAYROLL: 0, MERCHANT: 0, FOUNDATION: 1200000}
   investments: 61000000
 
+minimum_balance: 35000000
+minimum_dcoh: 150
+
 statuses:
   void: [3]
 

@@ -1,13 +1,13 @@
-"""Fits AutoGluon to one task. Importing it takes seconds, so only training imports this module."""
+"""The weekly-first recipe's models. Importing AutoGluon takes seconds, so only training imports this module."""
 
 import tempfile
 import warnings
-from datetime import date
 from typing import Any
 
 import polars as pl
 from autogluon.timeseries import TimeSeriesDataFrame, TimeSeriesPredictor
 
+from cashops.cash.forecast.history import sign_of
 from cashops.cash.forecast.trained import PREDICTIONS, Task
 
 SEED = 1
@@ -21,11 +21,10 @@ MODELS: dict[str, dict[str, Any]] = {
 }
 
 
-def predict(task: Task, trained_through: date) -> pl.DataFrame:
+def predict(task: Task) -> pl.DataFrame:
     """No time limit is set, so that the same history gives the same answer on a slow day."""
     series = list(task.histories)
-    # The models see every series as positive.
-    signs = [-1.0 if direction == "outflow" else 1.0 for _, direction in series]
+    signs = list(map(sign_of, series))
     rows = [
         (item, period, signs[item] * amount)
         for item, history in enumerate(task.histories.values())
@@ -47,9 +46,9 @@ def predict(task: Task, trained_through: date) -> pl.DataFrame:
         predicted = pl.from_pandas(predictor.predict(data, random_seed=SEED)["mean"].reset_index())
     return pl.DataFrame(
         [
-            (task.model, *series[item], period.date(), signs[item] * max(mean, 0.0), trained_through)
+            {"model": task.model, "parameter": series[item][0], "direction": series[item][1]}
+            | {"period": period.date(), "amount": signs[item] * max(mean, 0.0)}
             for item, period, mean in predicted.filter(pl.col("mean").is_finite()).iter_rows()
         ],
         PREDICTIONS,
-        orient="row",
     )

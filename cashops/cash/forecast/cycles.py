@@ -1,6 +1,7 @@
 """A/P check runs and payrolls, which follow the calendar rather than a trend."""
 
 from collections import Counter
+from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
 
@@ -8,9 +9,12 @@ import polars as pl
 
 from cashops.cash.boundary import Boundary
 from cashops.cash.calendar import Calendar, month_end
-from cashops.cash.forecast.history import History, figure
+from cashops.cash.forecast.history import History, Series, figure
 from cashops.cash.settings import Cycle, Forecast
-from cashops.cash.tables.outlook import FORECAST_CYCLES
+from cashops.cash.tables.common import DIRECTION
+from cashops.cash.tables.forecast import FORECAST_CYCLES
+
+BRANCHES = ("ap", "payroll")
 
 
 def run_days(cycle: Cycle, anchor: date, calendar: Calendar, first: date, last: date) -> list[date]:
@@ -32,36 +36,55 @@ def find_anchor(cycle: Cycle, amounts: dict[date, Decimal], default: date) -> da
     return start + timedelta(weeks=money.index(max(money)))
 
 
+@dataclass(frozen=True)
+class Runs:
+    """A cycle as it has lately run, for one series."""
+
+    cycle: Cycle
+    anchor: date
+    per_run: Decimal
+    share_on_run_days: float | None
+
+    def by_month(self, calendar: Calendar, months: list[date]) -> Counter[date]:
+        ahead = run_days(self.cycle, self.anchor, calendar, months[0], month_end(months[-1]))
+        return Counter(day.replace(day=1) for day in ahead)
+
+
+def recent_runs(history: History, series: Series, cycle: Cycle, calendar: Calendar) -> Runs | None:
+    if not history.by_month[series]:
+        return None
+    # From the parameter's start, not the series': a first refund last month is not a weekly event.
+    began = min(month for direction in DIRECTION.values for month in history.by_month[series[0], direction])
+    since = max(history.months[-cycle.lookback_months :][0], began)
+    recent = history.daily.filter(pl.col("cash_date") >= since, parameter=series[0], direction=series[1])
+    amounts = dict(recent.select("cash_date", "amount").iter_rows())
+    anchor = find_anchor(cycle, amounts, since)
+    past_runs = run_days(cycle, anchor, calendar, since, month_end(history.months[-1]))
+    if not past_runs:
+        return None
+    moved = sum(map(abs, amounts.values()))
+    share = float(sum(abs(amounts.get(day, 0)) for day in set(past_runs)) / moved) if moved else None
+    return Runs(cycle, anchor, sum(amounts.values(), Decimal(0)) / len(past_runs), share)
+
+
 def forecast_cycles(
     forecast_series: pl.DataFrame,
-    cashflow_daily: pl.DataFrame,
+    regular_flows: pl.DataFrame,
     boundary: pl.DataFrame,
     calendar: Calendar,
     forecast_settings: Forecast,
 ) -> pl.DataFrame:
     edge = Boundary.of(boundary)
-    history = History.of(cashflow_daily, edge)
+    history = History.of(regular_flows, edge)
     rows = []
-    on_cycles = forecast_series.filter(pl.col("branch").is_in(["ap", "payroll"]), pl.col("first_month").is_not_null())
+    on_cycles = forecast_series.filter(pl.col("branch").is_in(BRANCHES))
     for parameter, direction, branch in on_cycles.select("parameter", "direction", "branch").iter_rows():
-        cycle = forecast_settings.cycle(branch, parameter)
-        own = history.daily.filter(pl.col("parameter") == parameter)
-        # From the parameter's start, not the series': a first refund last month is not a weekly event.
-        since = max(history.months[-cycle.lookback_months :][0], own["cash_date"].dt.month_start().sort()[0])
-        recent = own.filter(pl.col("direction") == direction, pl.col("cash_date") >= since)
-        amounts = dict(recent.select("cash_date", "amount").iter_rows())
-        anchor = find_anchor(cycle, amounts, since)
-        past_runs = run_days(cycle, anchor, calendar, since, month_end(history.months[-1]))
-        if not past_runs:
-            continue
-        per_run = sum(amounts.values(), Decimal(0)) / len(past_runs)
-        moved = sum(map(abs, amounts.values()))
-        share = float(sum(abs(amounts.get(day, 0)) for day in set(past_runs)) / moved) if moved else None
-        ahead = run_days(cycle, anchor, calendar, edge.horizon[0], month_end(edge.horizon[-1]))
-        runs = Counter(day.replace(day=1) for day in ahead)
-        rows += [
-            figure(month, (parameter, direction), per_run * runs[month], f"{branch}_cycle")
-            | {"runs": runs[month], "weekday": cycle.weekday, "share_on_run_days": share}
-            for month in edge.horizon
-        ]
+        series = parameter, direction
+        if runs := recent_runs(history, series, forecast_settings.cycle(branch, parameter), calendar):
+            counts = runs.by_month(calendar, edge.horizon)
+            facts = {"weekday": runs.cycle.weekday, "anchor": runs.anchor, "share_on_run_days": runs.share_on_run_days}
+            rows += [
+                figure(month, series, runs.per_run * counts[month], f"{branch}_cycle") | facts | {"runs": counts[month]}
+                for month in edge.horizon
+            ]
     return FORECAST_CYCLES.frame(rows)

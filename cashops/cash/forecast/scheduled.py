@@ -12,7 +12,7 @@ import polars as pl
 from cashops.cash.boundary import Boundary
 from cashops.cash.calendar import Calendar, add_months, month_end
 from cashops.cash.forecast.history import Series, figure
-from cashops.cash.tables.outlook import FORECAST_SCHEDULED
+from cashops.cash.tables.forecast import FORECAST_SCHEDULED
 
 Amounts = dict[tuple[Series, date], Decimal]
 
@@ -31,6 +31,17 @@ def due_dates(schedule: dict[str, Any], until: date) -> Iterator[date]:
         if due > min(until, schedule["last_date"] or until):
             return
         yield due
+
+
+def due_by_day(schedules: pl.DataFrame, calendar: Calendar, last_month: date) -> Amounts:
+    due: Amounts = defaultdict(Decimal)
+    # One month further, since a payment due just after the last may roll back into it.
+    until = month_end(add_months(last_month, 1))
+    for schedule in schedules.iter_rows(named=True):
+        series = series_of(schedule["parameter"], schedule["amount"])
+        for day in due_dates(schedule, until):
+            due[series, calendar.roll(day, schedule["on_holiday"])] += schedule["amount"]
+    return due
 
 
 def planned(overrides: pl.DataFrame, edge: Boundary) -> Amounts:
@@ -52,12 +63,8 @@ def forecast_scheduled(
     if not edge.horizon:
         return FORECAST_SCHEDULED.frame([])
     due: Amounts = defaultdict(Decimal)
-    # One month past the horizon, since a payment due just after it may roll back into it.
-    until = month_end(add_months(edge.horizon[-1], 1))
-    for schedule in schedules.iter_rows(named=True):
-        for day in due_dates(schedule, until):
-            month = calendar.roll(day, schedule["on_holiday"]).replace(day=1)
-            due[series_of(schedule["parameter"], schedule["amount"]), month] += schedule["amount"]
+    for (series, day), amount in due_by_day(schedules, calendar, edge.horizon[-1]).items():
+        due[series, day.replace(day=1)] += amount
     on_schedule = forecast_series.join(schedules, on="parameter", how="semi").select("parameter", "direction")
     figures = {
         (series, month): figure(month, series, due[series, month], "schedule")

@@ -7,26 +7,25 @@ import polars as pl
 
 from cashops.cash.boundary import Boundary
 from cashops.cash.forecast.history import History, figure
-from cashops.cash.tables.outlook import FORECAST_SEASONAL
+from cashops.cash.tables.forecast import FORECAST_SEASONAL
 
 
 def forecast_seasonal(
-    forecast_series: pl.DataFrame, cashflow_daily: pl.DataFrame, boundary: pl.DataFrame
+    forecast_series: pl.DataFrame, regular_flows: pl.DataFrame, boundary: pl.DataFrame
 ) -> pl.DataFrame:
     edge = Boundary.of(boundary)
-    history = History.of(cashflow_daily, edge)
-    by_month = history.by_month()
+    history = History.of(regular_flows, edge)
     rows = []
     for row in forecast_series.iter_rows(named=True):
         series = row["parameter"], row["direction"]
         for month in edge.horizon:
-            amount, method = _baseline(month, by_month[series], history.months, row["branch"], row["fallback"])
+            amount, method = baseline(month, history.by_month[series], history.months, row["branch"], row["fallback"])
             rows.append(figure(month, series, amount, method))
     return FORECAST_SEASONAL.frame(rows)
 
 
-def _baseline(
-    month: date, amounts: dict[date, Decimal], months: list[date], branch: str, fallback: str | None
+def baseline(
+    month: date, amounts: dict[date, Decimal], months: list[date], branch: str, fallback: str | None = None
 ) -> tuple[Decimal, str]:
     if branch == "none":
         return Decimal(0), "none"

@@ -15,6 +15,19 @@ actuals as (
     from cash.cashflow_monthly as monthly
     full join (from as_made where amount != 0) as expected using (month, parameter, direction)
     left join months_forecast using (month)
+),
+
+-- A series that is not forecast, or is new, still counts for what it has done in the open month.
+ahead as (
+    select month, parameter, direction, amount, forecast_method from cash.cashflow_forecast
+    union all
+    select month_of(cash_date), parameter, direction, sum(amount), 'actual so far'
+    from cash.cashflow_daily
+    anti join cash.forecast_series using (parameter, direction)
+    cross join cash.boundary
+    where cash_date between month_of(data_through) and data_through
+        and month_of(cash_date) between last_actual + 1 and last_actual + interval 12 month
+    group by all
 )
 
 select
@@ -23,7 +36,7 @@ select
     coalesce(nullif(parameters.section, 'excluded'), 'operating') as section,
     amount - forecast_amount as variance,
     boundary.is_provisional and month = last_actual as is_provisional
-from (from actuals union all by name select *, false as is_actual from cash.cashflow_forecast) as series
+from (from actuals union all by name select *, false as is_actual from ahead) as series
 left join cash.parameters using (parameter)
 cross join cash.boundary
 order by month, parameter, direction

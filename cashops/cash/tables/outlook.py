@@ -1,64 +1,12 @@
-"""The forecast, and the statement and position that join it to the actuals."""
+"""The statement and position, which join the forecast to the actuals."""
 
-from cashops.cash.tables.common import (
-    AMOUNT,
-    BRANCHES,
-    DIRECTION,
-    FORECAST_METHOD,
-    MONTH,
-    PARAMETER,
-    SECTION,
-    SERIES,
-    table,
-)
-from cashops.storage.tables import Column, Table, day, flag, integer, ratio, text, total
+from cashops.cash.tables.common import AMOUNT, DIRECTION, FORECAST_METHOD, MONTH, PARAMETER, SECTION, SERIES, table
+from cashops.cash.tables.forecast import MADE_ON
+from cashops.storage.tables import Column, flag, integer, ratio, text, total
 
 IS_ACTUAL = flag("is_actual", "Whether the month is at or before `last_actual`.")
 IS_PROVISIONAL = flag("is_provisional", "Whether it is an actual whose data may be incomplete.")
-MADE_ON = day("forecast_made_on", "The as-of date of the last forecast made before the month ended.")
 
-
-def _forecast(name: str, doc: str, *more: Column, published: bool = True) -> Table:
-    columns = (MONTH, PARAMETER, DIRECTION, AMOUNT, FORECAST_METHOD, *more)
-    return table(name, doc, *columns, key=("month", *SERIES), published=published)
-
-
-FORECAST_SERIES = table(
-    "forecast_series",
-    "Each series to be forecast, and which branches may do it.",
-    PARAMETER,
-    DIRECTION,
-    text("branch", "As its parameter says.", *BRANCHES),
-    day("first_month", "Where its history starts.").optional,
-    integer("weekly_months", "How many months the weekly model covers; 0 if it is not fit for it."),
-    flag("is_monthly", "Whether it is fit for the monthly model."),
-    text("fallback", "Why the seasonal baseline would be used.").optional,
-    key=SERIES,
-)
-FORECAST_MODEL = table(
-    "forecast_model",
-    "One row: the training that the history calls for, and the one that this forecast used.",
-    text("wanted", "The hash of the history and settings; blank if no series needs a model.").optional,
-    text("used", "The hash of the training that was used.").optional,
-    flag("is_current", "False while the forecast waits for training."),
-)
-FORECAST_WEEKLY = _forecast("forecast_weekly", "The weekly model, spread over months by days.", published=False)
-FORECAST_MONTHLY = _forecast("forecast_monthly", "The monthly model.", published=False)
-FORECAST_CYCLES = _forecast(
-    "forecast_cycles",
-    "A/P check runs and payrolls: the runs in each month, times the recent average for a run.",
-    integer("runs", "The runs that fall in the month."),
-    text("weekday", "The day that they are set to."),
-    ratio("share_on_run_days", "How much of the recent money moved on run days.").optional,
-)
-FORECAST_SCHEDULED = _forecast(
-    "forecast_scheduled", "Fixed schedules, and planned moves to investments.", published=False
-)
-FORECAST_SEASONAL = _forecast("forecast_seasonal", "The baseline: the same month last year, or else an average.")
-CASHFLOW_FORECAST = _forecast("cashflow_forecast", "Every series, for the twelve months after `last_actual`.")
-FORECASTS_AS_MADE = _forecast(
-    "forecasts_as_made", "For each month that has ended, the last forecast made before it did.", MADE_ON
-)
 CASHFLOW_MONTHLY_ENRICHED = table(
     "cashflow_monthly_enriched",
     "Actuals and forecast as one series.",
@@ -85,9 +33,26 @@ CASH_POSITION_MONTHLY = table(
     total("closing_balance", "Opening balance, plus net change, plus investment amount.").optional,
     total("closing_cash", "Cash alone at the end of the month.").optional,
     ratio("dcoh", "Days Cash on Hand: closing balance over the daily operating outflow.").optional,
+    total("daily_outflow", "That outflow, over the trailing twelve months; positive.").optional,
     integer("dcoh_days", "The days that the outflow is averaged over; under 365 with less than a year's history."),
     IS_ACTUAL,
     IS_PROVISIONAL,
+    key=("month",),
+)
+CASH_POSITION_RISK = table(
+    "cash_position_risk",
+    "How far each forecast month's closing figures may be out. It is empty until there is a balance and a backtest.",
+    MONTH,
+    total("closing_cash", "As forecast."),
+    total("cash_low", "There is one chance in ten of less."),
+    total("cash_high", "There is one chance in ten of more."),
+    total("closing_balance", "As forecast, with investments."),
+    total("balance_low", "There is one chance in ten of less."),
+    total("balance_high", "There is one chance in ten of more."),
+    ratio("chance_below_minimum", "That cash is under `minimum_balance` at this month's end.").optional,
+    ratio("chance_below_minimum_by", "That it is at this or an earlier month's end.").optional,
+    ratio("chance_below_dcoh", "That Days Cash on Hand is under `minimum_dcoh` at this month's end.").optional,
+    ratio("chance_below_dcoh_by", "That it is at this or an earlier month's end.").optional,
     key=("month",),
 )
 

@@ -4,6 +4,7 @@ from cashops.cash.tables.common import (
     BRANCHES,
     CASH_CODE,
     CURRENCY,
+    DIRECTION,
     GL_ACCOUNT,
     MONTH,
     OVERRIDE_TYPES,
@@ -74,6 +75,32 @@ SCHEDULES = table(
     day("last_date", "None falls due after this.").optional,
     text("on_holiday", "Which business day it moves to.", "next", "previous", "stay"),
     key=("schedule_id",),
+)
+ONE_OFFS = table(
+    "one_offs",
+    "Flows that will not recur. They stay in the statement, and no forecast learns from them.",
+    text("one_off_id", "Its name in the file."),
+    text("unique_id", "A transaction, or one leg of it.").optional,
+    text("ledger", "The ledger; blank is any.").optional,
+    PARAMETER.optional,
+    day("date", "The cash date.").optional,
+    money("amount", "The part of that day's flow; blank is all of it. Inflows are positive.").optional,
+    text("reason", "What it was.").optional,
+    SOURCE_FILE,
+    SOURCE_ROW,
+    key=("one_off_id",),
+)
+ADJUSTMENTS = table(
+    "adjustments",
+    "People's own figures, which replace the forecast's.",
+    PARAMETER,
+    MONTH,
+    DIRECTION,
+    money("amount", "For the whole month; inflows are positive."),
+    text("reason", "Why it was made."),
+    SOURCE_FILE,
+    SOURCE_ROW,
+    key=("parameter", "direction", "month"),
 )
 RATES = table(
     "rates", "Exchange rates.", day("date", "The day from which it holds."), CURRENCY, RATE, key=("currency", "date")

@@ -20,4 +20,15 @@ select format(
 )
 from cash.accounts
 where opening_amount is null and exists (from cash.accounts where opening_amount is not null)
+union all
+select format(
+    'On {}, the day of the opening balance, {} was on its way under "{}" and in no account, so every balance is out by '
+    || 'that much. Date the opening balance on a day when nothing was.',
+    $opening_date::date, shown(-sum(signed_amount) filter (cash_date < $opening_date::date)), excluded_reason
+)
+from cash.cleaned_transactions
+where is_transfer and exists (from cash.accounts where opening_amount is not null)
+group by excluded_reason
+having sum(signed_amount) filter (cash_date < $opening_date::date) != 0
+    and sum(signed_amount) filter (cash_date < $opening_date::date + $transfer_days::integer) = 0
 order by problem

@@ -8,6 +8,9 @@
 #   date: 2024-01-01
 #   amount: 1000000
 
+# minimum_balance: 250000         # for the chance that cash falls below it, and a warning
+# minimum_dcoh: 60                # likewise, for a covenant on Days Cash on Hand
+
 # statuses:
 #   void: [3]                     # with a void date, these get a mirror row on that date
 
@@ -16,5 +19,6 @@
 #     gl_accounts: [1020]
 
 # forecast:
+#   chronos: amazon/chronos-2     # fetched from the model hub at the first training; or a folder, or none
 #   ap: {weekday: tuesday}
 #   payroll: {weekday: wednesday, every_weeks: 2}

@@ -1,0 +1,29 @@
+with start as (
+    select
+        closing_cash - net_change
+            + (select coalesce(sum(amount), 0) from cash.cashflow_daily where cash_date >= month and cash_date < first_day)
+            as cash
+    from cash.cash_position_monthly
+    join (select min(cash_date) as first_day from cash.days_ahead) on month = month_of(first_day)
+),
+
+days as (
+    select
+        cash_date, days_ahead.week,
+        coalesce(sum(amount) filter (direction = 'inflow'), 0) as inflows,
+        coalesce(sum(amount) filter (direction = 'outflow'), 0) as outflows
+    from cash.days_ahead
+    left join cash.forecast_daily using (cash_date)
+    group by all
+),
+
+rolled as (
+    select days.*, (from start) + sum(inflows + outflows) over (order by cash_date) as closing_cash from days
+)
+
+select
+    *,
+    closing_cash is not null and row_number() over (order by closing_cash, cash_date) = 1 as is_lowest,
+    coalesce(closing_cash < $minimum_balance::decimal(38, 4), false) as is_below_minimum
+from rolled
+order by cash_date

@@ -1,0 +1,24 @@
+(
+    select format(
+        'Cash is forecast to fall below the minimum of {} on {}, and to be lowest, at {}, on {}.',
+        shown($minimum_balance::decimal(38, 4)), min(cash_date), shown(min(closing_cash)),
+        arg_min(cash_date, (closing_cash, cash_date))
+    ) as problem
+    from cash.cash_position_daily
+    where closing_cash < $minimum_balance::decimal(38, 4)
+    having count(*) > 0
+)
+union all
+select format(
+    'There is a {:.0f}% chance that {} by the end of {}.', 100 * arg_min(chance, month), breach, strftime(min(month), '%B %Y')
+)
+from (
+    select month, chance_below_minimum_by as chance, 'month-end cash is below the minimum balance' as breach
+    from cash.cash_position_risk
+    union all
+    select month, chance_below_dcoh_by, format('Days Cash on Hand is below {}', $minimum_dcoh::integer)
+    from cash.cash_position_risk
+)
+where chance >= 0.2
+group by breach
+order by problem

@@ -1,0 +1,154 @@
+"""The forecast's accuracy on public data, and what training costs."""
+
+import sys
+import tempfile
+import warnings
+from collections import Counter
+from datetime import date
+
+import numpy as np
+import pandas as pd
+import polars as pl
+
+from cashops.cash import training
+from cashops.cash.calendar import add_months, months_between
+from cashops.cash.forecast import combining, intervals
+from cashops.cash.forecast.adjusting import Adjusted
+from cashops.cash.settings import Forecast
+from cashops_tests.benchmarks import forecast_data
+from cashops_tests.benchmarks.measuring import measure, report
+from cashops_tests.support import Books
+
+RECIPES = {
+    "Default": "",
+    "Default, without Chronos": "chronos: none",
+    "Weekly-first": "precedence: [weekly, monthly]",
+}
+
+
+def loaded(folder, flows, origin):
+    books = Books(folder).on(origin.isoformat())
+    names = flows["series"].unique().sort().to_list()
+    accounts = {name: 1000 + number for number, name in enumerate(names)}
+    books.parameters(*(f"p{account},operating,auto" for account in accounts.values()))
+    books.rules(*(f"r{account},GL_EXACT,{account},,,,p{account}" for account in accounts.values()))
+    flows = flows.select(post_date="day", gl_account=pl.col("series").replace_strict(accounts), amount="amount")
+    books.drop(flows.filter(pl.col("post_date") < origin).write_csv())
+    by_month = flows.group_by(pl.col("post_date").dt.month_start(), "gl_account").agg(pl.sum("amount"))
+    return books, Counter({(month, f"p{account}"): float(amount) for month, account, amount in by_month.rows()})
+
+
+def stock_autogluon(histories, steps, frequency):
+    """`TimeSeriesPredictor` on the plain series, with its preset for machines that have no GPU."""
+    from autogluon.timeseries import TimeSeriesPredictor
+
+    stamps = pd.date_range(end="2019-12-31", periods=histories.shape[1], freq=frequency)
+    rows = {"item_id": np.arange(len(histories)).repeat(len(stamps)), "timestamp": np.tile(stamps, len(histories))}
+    data = pd.DataFrame(rows | {"target": histories.ravel()})
+    with tempfile.TemporaryDirectory() as path, warnings.catch_warnings(action="ignore"):
+        predictor = TimeSeriesPredictor(prediction_length=steps, eval_metric="MASE", path=path, verbosity=0)
+        return predictor.fit(data, presets="fast_training").predict(data)["mean"].to_numpy().reshape(-1, steps)
+
+
+def _one_origin(folder, flows, origin, errors, inside):
+    books, actuals = loaded(folder, flows, origin)
+    months, names = months_between(origin, add_months(origin, 11)), sorted({name for _, name in actuals})
+    truth = np.array([[actuals[month, name] for month in months] for name in names])
+    past = months_between(flows["day"].min(), add_months(origin, -1))
+    history = np.array([[actuals[month, name] for month in past] for name in names])
+    errors["Same month last year"] += np.abs(history[:, -12:] - truth).sum()
+    errors["Stock AutoGluon"] += np.abs(stock_autogluon(history, 12, "MS") - truth).sum()
+    for recipe, setting in RECIPES.items():
+        books.settings(f"forecast: {{{setting}}}", f"opening_balance: {{date: {origin}, amount: 0}}")
+        books.publish()
+        training.train(books.project)
+        books.publish()
+        said = books.published("select month, parameter, sum(amount)::double from cash.cashflow_forecast group by all")
+        errors[recipe] += sum(abs(amount - actuals[date.fromisoformat(month), name]) for month, name, amount in said)
+        if recipe != "Default":
+            continue
+        # A series' main direction stands for it. Its few refunds are not worth an interval's test.
+        for month, name, low, high in books.published(
+            """select month, parameter, sum(low)::double, sum(high)::double from cash.cashflow_forecast
+            group by all having sum(low) != sum(high)"""
+        ):
+            inside["series"].append(low <= actuals[date.fromisoformat(month), name] <= high)
+        ranges = books.published(
+            "select cash_low::double, cash_high::double from cash.cash_position_risk order by month"
+        )
+        inside["balance"] += [
+            low <= cash <= high for (low, high), cash in zip(ranges, truth.sum(0).cumsum(), strict=True)
+        ]
+
+
+def _compare(title, folder, flows, origins):
+    errors, inside = Counter(), {"series": [], "balance": []}
+    for origin in origins:
+        _one_origin(folder / f"{title} {origin}", flows, origin, errors, inside)
+    print(f"{title}: error against the same month last year, from {len(origins)} origins")
+    for recipe, error in errors.items():
+        print(f"  {recipe:<32}{error / errors['Same month last year']:.3f}")
+    for kind, found in inside.items():
+        print(f"  {f'Within the 80% interval: {kind}':<32}{np.mean(found):.0%} of {len(found)}", flush=True)
+
+
+def treasury(folder):
+    origins = [date(year, 10, 1) for year in range(2008, 2012)]
+    _compare("Treasury, the 20 largest", folder, forecast_data.treasury(0, 20), origins)
+    _compare(
+        "Treasury, the next 40", folder, forecast_data.treasury(20, 40), [add_months(each, -6) for each in origins]
+    )
+
+
+def school(folder):
+    _compare("School checks", folder, forecast_data.school(), [date(2024, 8, 1), date(2024, 11, 1), date(2025, 2, 1)])
+
+
+def nn5(_):
+    """The data is weekly and has no days, so this is the ensemble and its intervals without the calendar."""
+    from cashops.cash.forecast import members
+
+    weeks, steps = forecast_data.nn5(), 8
+    history, truth = weeks[:, :-steps], weeks[:, -steps:]
+    models, _ = members.load(Forecast().chronos, "W")
+    backs = (24, 21, 18, 15, 12, 9, 6, 3, 2, 1, 0)
+    questions = (
+        (back, {n: Adjusted(each, each, np.ones(steps)) for n, each in enumerate(history[:, : -back or None])})
+        for back in backs
+    )
+    answers = combining.roll(questions, dict(enumerate(history)), list(models.values()))
+    said = np.array([answer.combined for answer in answers if not answer.back])
+    tried = [
+        {"parameter": str(answer.key), "direction": "inflow", "month": step - answer.back, "horizon": step + 1}
+        | {"amount": amount, "actual": history[answer.key, step - answer.back]}
+        for answer in answers
+        for step, amount in enumerate(answer.combined[: answer.back])
+    ]
+    spread = intervals.calibrate(pl.DataFrame(tried))
+    ranges = {(n, step): spread.around((str(n), "inflow"), step + 1, each) for (n, step), each in np.ndenumerate(said)}
+    compared = {
+        "Last week": history[:, -1:],
+        "Same week last year": history[:, -52 : steps - 52],
+        "Stock AutoGluon, which is weekly-first": stock_autogluon(history, steps, "W"),
+        "Default": said,
+    }
+    print("NN5: MASE, eight weeks ahead; the aim is under 0.916")
+    for name, figures in compared.items():
+        print(f"  {name:<40}{(np.abs(figures - truth).mean(1) / np.abs(np.diff(history)).mean(1)).mean():.3f}")
+    inside = [ends["low"] <= float(truth[place]) <= ends["high"] for place, ends in ranges.items()]
+    print(f"  {'Within the 80% interval':<40}{np.mean(inside):.0%} of {len(inside)}", flush=True)
+
+
+def train(folder):
+    for count in (40, 400):
+        books, _ = loaded(folder / str(count), forecast_data.synthetic(count, date(2025, 12, 31)), date(2026, 1, 1))
+        books.publish()
+        program = "import sys, pathlib; from cashops.cash.training import *; train(Project(pathlib.Path(sys.argv[1])))"
+        report(
+            f"Train and backtest {count} series of five years",
+            measure(sys.executable, "-c", program, folder / str(count)),
+        )
+        assert not training.wanted(books.project)
+
+
+BENCHMARKS = (treasury, school, nn5, train)
