@@ -131,8 +131,8 @@ def cashflow_forecast(
         if row["low"] is not None:
             # What has happened is certain, so the interval narrows with what is left.
             left = max(float(rest / whole) if whole else 0, share) ** 0.5
-            ends = (sign * max(sign * (rest + cents(float(row[end] - whole) * left)), 0) for end in ("low", "high"))
-            row["low"], row["high"] = sorted(actual + end for end in ends)
+            ends: list[Decimal] = [rest + cents(float(row[end] - whole) * left) for end in ("low", "high")]
+            row["low"], row["high"] = (actual + (end if sign * end > 0 else 0) for end in ends)
         row |= {"amount": actual + rest, "actual_so_far": actual}
         if method != "adjusted":
             row["model_amount"] = row["amount"]
