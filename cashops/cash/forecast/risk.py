@@ -18,7 +18,7 @@ from cashops.cash.tables.outlook import CASH_POSITION_RISK
 
 PATHS, SEED = 10_000, 1
 # How alike one forecast's errors are from month to month, until backtests say, and how many months that guess is worth.
-USUAL_PERSISTENCE, GUESS_MONTHS = 0.3, 24
+USUAL_PERSISTENCE, GUESS_MONTHS = 0.5, 24
 
 
 def drift(backtest: pl.DataFrame, share_left: float) -> Floats | None:
@@ -42,7 +42,7 @@ def drift(backtest: pl.DataFrame, share_left: float) -> Floats | None:
     steps = np.sqrt(persistence) * chance.standard_normal((PATHS, 1))
     steps = steps + np.sqrt(1 - persistence) * chance.standard_normal((PATHS, HORIZON))
     # The variance is itself an estimate, from months that are far from independent. This gives Student's tails.
-    freedom = max(months / 3, 3)
+    freedom = max(months / 6, 3)
     scale = np.sqrt(variance * freedom / chance.chisquare(freedom, (PATHS, 1)))
     steps[:, 0] *= np.sqrt(share_left)
     half: Floats = np.cumsum(scale * steps * np.arange(1, HORIZON + 1) ** growth, axis=1)
