@@ -6,6 +6,7 @@ from datetime import date
 
 import duckdb
 
+from cashops.actions.actors import Actor, Role
 from cashops.counterparties import pinning
 from cashops.counterparties.chain import CHAIN
 from cashops.counterparties.domain import COUNTERPARTIES
@@ -15,6 +16,8 @@ from cashops.storage.builder import Builder
 from cashops.storage.problems import Refused
 from cashops.storage.warehouse import Warehouse
 from cashops_tests.support import Books, as_csv, plain
+
+ANALYST = Actor("Ana", "test", frozenset({Role.ANALYST}))
 
 
 class Register:
@@ -79,12 +82,12 @@ class Register:
         """What stops a run before anything is built."""
         return "\n".join(map(str, pinning.pin(self.books.run()).problems))
 
-    def publish(self, day=None):
+    def publish(self, day=None, selection=None):
         self.on(day or self.books.as_of.isoformat())
         path = self.project.warehouse("counterparties")
         path.parent.mkdir(parents=True, exist_ok=True)
         with duckdb.connect(path) as con:
-            report = running.execute(COUNTERPARTIES, self.books.run(), con, running.Selection.whole(CHAIN))
+            report = running.execute(COUNTERPARTIES, self.books.run(), con, selection or running.Selection.whole(CHAIN))
         if report.failure:
             raise report.failure
         return report
