@@ -50,6 +50,9 @@ class SourceFeed(Feed):
         place = Place.of(path)
         return bool(place and place.kind == self.kind)
 
+    def sender(self, path: str) -> str:
+        return path.split("/")[1]
+
     @property
     def schema(self) -> pl.Schema:
         assert self.layout

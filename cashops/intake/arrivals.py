@@ -48,7 +48,8 @@ def folder_of(path: str) -> str:
 
 
 def _related(db: sa.Connection, drop: Drop, feed: Feed, sha256: str) -> list[sa.Row[Any]]:
-    return [row for row in db.execute(_RELATED, {"sha256": sha256, "path": drop.path}) if row.feed == feed.name]
+    found = db.execute(_RELATED, {"sha256": sha256, "path": drop.path})
+    return [row for row in found if row.feed == feed.name and feed.sender(row.path) == feed.sender(drop.path)]
 
 
 def history(db: sa.Connection, domain: str) -> Sequence[sa.Row[Any]]:

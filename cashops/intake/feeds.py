@@ -33,6 +33,10 @@ class Feed:
     def holds(self, path: str) -> bool:
         return PurePosixPath(path).is_relative_to(self.name)
 
+    def sender(self, path: str) -> str:
+        """The same bytes add nothing if they come from the same sender."""
+        return self.name
+
     def read(self, content: bytes, path: str, options: FeedOptions, home_currency: str) -> Reading:
         if self.reader:
             return self.reader(content, path)

@@ -57,7 +57,8 @@ def test_people_are_one_by_birthday_or_company_and_never_by_name_alone(register)
     register.drop("crm/people", PEOPLE, *rows, "d,Avery Brindle,,,,,")
     register.drop("kyc/people", PEOPLE, "a,Avery Brindle,,director,,,")
     found = register.rows(
-        "select string_agg(record_id, '' order by record_id) from counterparties.beneficial_owners group by owner_id order by 1"
+        "select string_agg(record_id, '' order by record_id) "
+        "from counterparties.beneficial_owners group by owner_id order by 1"
     )
     assert found == [("aab",), ("c",), ("d",)]
 

@@ -123,8 +123,9 @@ def test_adding_to_a_warehouse_gives_what_starting_afresh_does(register):
     register.drop("crm", rows.tail(300).vstack(renamed).write_csv())
     register.drop("crm", "record_id,op", *(f"R{number},D" for number in range(100, 140)))
     register.publish()
+    lasting = "columns(lambda name: name not in ('pipeline_run_id', 'computed_at'))"
     for table in ("pair_scores", "pair_outcomes", "entity_members", "counterparties", "review_queue"):
-        listed = f"select columns(lambda c: c not in ('pipeline_run_id', 'computed_at')) from counterparties.{table} order by all"
+        listed = f"select {lasting} from counterparties.{table} order by all"
         with readers.as_known_on(register.project, register.books.as_of) as con:
             remembered = (
                 con.execute(f"select count(*) from counterparties.{table}").fetchall()

@@ -30,7 +30,11 @@ def conformed(rows):
         pl.DataFrame([{"record_id": chr(97 + n)} | row for n, row in enumerate(rows)]) if type(rows) is list else rows
     )
     given = pl.concat([pl.DataFrame(schema=feeds.RECORDS.schema), given], how="diagonal_relaxed")
-    given = given.cast(dict(feeds.RECORDS.schema)).with_columns(source=pl.lit("crm"))
+    given = (
+        given.with_columns(pl.col("incorporation_date").cast(pl.String).str.to_date("%F"))
+        .cast(dict(feeds.RECORDS.schema))
+        .with_columns(source=pl.lit("crm"))
+    )
     with duckdb.connect() as con:
         return silver.conformed_records(con.execute(sql.read("macros")), given, BUILT_IN).sort("record_key")
 

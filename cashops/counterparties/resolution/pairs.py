@@ -78,7 +78,7 @@ def _reweighed(records: pl.DataFrame, weights: pl.DataFrame, earlier: pl.DataFra
     """The records that have a word whose weight has changed."""
     changed = pl.concat([weights, earlier]).unique(keep="none")
     having = (
-        (" " + pl.col(field) + " ").str.contains_any((" " + rows["word"].unique() + " ").implode())
+        (" " + pl.col(field) + " ").str.contains_any((" " + rows["word"].unique() + " ").to_list())
         for (field,), rows in changed.partition_by("field", as_dict=True).items()
         for field in [str(field)]
     )
