@@ -8,6 +8,7 @@ from cashops.cash.bank import matching, sequences
 from cashops.cash.checks import CHECKS
 from cashops.cash.forecast import (
     backtest,
+    billed,
     calendars,
     cycles,
     intervals,
@@ -25,6 +26,7 @@ from cashops.cash.tables import actuals, bank, closing, forecast, ledger, outloo
 from cashops.cash.tables.common import DOMAIN
 from cashops.intake import rule_files
 from cashops.intake.feeds import FILE as FEEDS_FILE
+from cashops.storage import borrowing, exchange
 from cashops.storage.chain import Chain, Source, Step
 from cashops.storage.tables import Table
 
@@ -48,6 +50,7 @@ INPUTS: dict[str, tuple[Source, ...]] = {
     **dict.fromkeys(("statement_files", "bank_line_files"), (feeds.BANK.source,)),
     **dict.fromkeys(("closed_months_rows", "snapshots"), (_CLOSES,)),
     "bank_decisions": (_DECISIONS,),
+    "billing_receipts_rows": (borrowing.source(exchange.CASH_RECEIPTS),),
     "trainings": (MODELS,),
     "as_of": (),
 }
@@ -115,6 +118,8 @@ CHAIN = Chain(
         ),
         "statement": (
             *_sql(forecast.FORECAST_CHOSEN),
+            _pinned(forecast.BILLING_RECEIPTS),
+            _python(forecast.FORECAST_BILLED, billed.forecast_billed),
             _python(forecast.FORECAST_WHOLE_MONTHS, intervals.forecast_whole_months),
             _python(weeks.FORECAST_TIMING, spreading.forecast_timing),
             _python(forecast.CASHFLOW_FORECAST, spreading.cashflow_forecast),

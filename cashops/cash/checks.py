@@ -63,6 +63,7 @@ CHECKS = (
     _should(
         forecast.DEGRADED_SERIES, "models_beat_the_limit", "No series' error is past its limit against the baseline's."
     ),
+    _should(forecast.BILLING_RECEIPTS, "billing_fits_the_forecast", "Open bills have a line, and a rate if need be."),
     _should(forecast.FORECAST_WHOLE_MONTHS, "adjustments_apply", "No adjustment lies beyond the forecast."),
     _must(weeks.CASH_POSITION_DAILY, "days_agree_with_months", "The days add up to the monthly forecast and position."),
     _should(

@@ -18,6 +18,8 @@ from cashops.intake.feeds import Feed
 from cashops.intake.pinning import Pinned, take_in
 from cashops.intake.reader import REJECTED, TOTALS
 from cashops.intake.rule_files import RuleFiles
+from cashops.storage import borrowing, exchange
+from cashops.storage.project import OUTLOOK
 from cashops.storage.runs import Run
 
 
@@ -38,6 +40,7 @@ def pin(run: Run) -> Pinned:
         **values.of_settings(parsed.settings),
         **{f"{name}_rows": frame for name, frame in parsed.tables.items()},
         **_file_values(run, pinned.files),
+        "billing_receipts_rows": borrowing.borrow(run.project, pinned.lent.get(OUTLOOK), exchange.CASH_RECEIPTS),
         "patterns": values.patterns_of(parsed.tables["rules"]),
         "trainings": training.stored_trainings(run.project, cast(list[str], pinned.values["model_files"])),
     }

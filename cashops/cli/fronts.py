@@ -20,3 +20,5 @@ class Front:
     training_due: Callable[[Project], str | None] = lambda _: None
     # What needs a person now, beyond the published version's warnings.
     attention: Callable[[Project], list[str]] = lambda _: []
+    # It is made from what the others publish, and is not spoken of until they have.
+    is_derived: bool = False

@@ -16,6 +16,7 @@ from cashops.cli.counterparties import assuring
 from cashops.cli.counterparties import commands as counterparties
 from cashops.cli.explaining import explain
 from cashops.cli.options import Invocation
+from cashops.cli.outlook.summary import outlook
 from cashops.storage.problems import Refused
 
 app = typer.Typer(
@@ -26,7 +27,7 @@ _PANELS: dict[str, tuple[Callable[..., None], ...]] = {
     "Set up": (setup.init, setup.demo, inspecting.inspect),
     "Run": (running.run, connectors.extract, up.up, running.check),
     "Read": (status.status, statement.statement, explain, explaining.diff, reading.query, exporting.export),
-    "Look ahead": (forecasting.forecast, forecasting.backtest),
+    "Look ahead": (forecasting.forecast, forecasting.backtest, outlook),
     "Reconcile and close": (
         *(reconciling.reconcile, reconciling.match, reconciling.unmatch),
         *(reconciling.close, reconciling.reopen),

@@ -3,7 +3,7 @@
 import shutil
 import tempfile
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date
 from pathlib import Path
 from typing import Annotated
@@ -69,6 +69,22 @@ def run_domain(
     return True
 
 
+def _is_behind_the_outlook(project: Project) -> bool:
+    version = versions.current(project, DomainName.CASH)
+    with operations.reading(project) as db:
+        now = fingerprints.State.now(project, db, DomainName.CASH).fingerprint(db, DomainName.CASH, today(project))
+    return bool(version and version.fingerprint.get("others") != now["others"])
+
+
+def run_domains(project: Project, names: Sequence[str], as_of: date, train: bool = True) -> list[bool]:
+    """Whether each that has inputs published. One domain's bad file does not hold up the others."""
+    done = {name: run_domain(project, FRONTS[name], as_of, train) for name in names if _has_inputs(project, name)}
+    if done.get(DomainName.OUTLOOK) and done.get(DomainName.CASH, True) and _is_behind_the_outlook(project):
+        terminal.note("Cash runs again, to take in the expected receipts.")
+        done[DomainName.CASH] = run_domain(project, FRONTS[DomainName.CASH], as_of, train)
+    return list(done.values())
+
+
 def run(
     context: typer.Context,
     domain: Annotated[DomainName | None, typer.Argument(help="By default, every domain that has inputs.")] = None,
@@ -82,14 +98,9 @@ def run(
     project = project_of(context)
     asked = [domain] if domain else list(DomainName)
     fetched = extracting.before_run(project, asked) if extract else True
-    fed = [name for name in asked if _has_inputs(project, name)]
-    for name in () if fed else asked:
-        advice = f" {FRONTS[name].first_step}." if name in FRONTS else ""
-        terminal.note(f"{name.title()} has no inputs yet, and was skipped.{advice}")
-    # One domain's bad file does not hold up the others.
-    done = [run_domain(project, FRONTS[name], as_of or today(project), train) for name in fed if name in FRONTS]
-    if unbuilt := [name for name in fed if name not in FRONTS]:
-        raise Refused(f"This version of cashops has no {unbuilt[0]} domain, so its inbox was not read.")
+    done = run_domains(project, asked, as_of or today(project), train)
+    for name in () if done else [name for name in asked if domain or not FRONTS[name].is_derived]:
+        terminal.note(f"{name.title()} has no inputs yet, and was skipped. {FRONTS[name].first_step}.")
     if not all(done) or not fetched:
         raise typer.Exit(1)
 
@@ -124,7 +135,8 @@ def check(
         scratch = scratch_copy(project, Path(folder))
         with terminal.progress("Checking a scratch copy"):
             # With no inputs at all, the rules are still worth checking.
-            for domain in [name for name in FRONTS if _has_inputs(scratch, name)] or FRONTS:
+            is_empty = not any(_has_inputs(scratch, name) for name in FRONTS)
+            for domain in (name for name in FRONTS if is_empty or _has_inputs(scratch, name)):
                 launch(scratch, domain, as_of or today(project))
                 checked.append(published.require(scratch, FRONTS[domain]))
     for version in checked:

@@ -49,7 +49,7 @@ def demo(
         terminal.note(f"Running cash as of {earlier}, to have a forecast to compare with")
         running.launch(project, "cash", earlier)
         filling.catch_up(project)
-    if not all(running.run_domain(project, front, day, train) for front in FRONTS.values()):
+    if not all(running.run_domains(project, list(FRONTS), day, train)):
         raise typer.Exit(1)
     if serve:
         up.serve(project, port, dagster_port)

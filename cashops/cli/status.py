@@ -18,7 +18,8 @@ def status(context: typer.Context) -> None:
     from cashops.cli.connectors import showing
 
     project = project_of(context)
-    for number, front in enumerate(FRONTS.values()):
+    shown = [front for front in FRONTS.values() if not front.is_derived or versions.numbers(project, front.domain)]
+    for number, front in enumerate(shown):
         if number:
             terminal.result()
         _domain(project, front)

@@ -11,6 +11,7 @@ from cashops.collections.tables import balances, lifecycle, reports, sources
 from cashops.collections.tables.common import DOMAIN
 from cashops.intake import rule_files
 from cashops.intake.feeds import FILE as FEEDS_FILE
+from cashops.storage import borrowing, exchange
 from cashops.storage.chain import Chain, Source, Step
 from cashops.storage.tables import Table
 
@@ -59,6 +60,7 @@ INPUTS: dict[str, tuple[Source, ...]] = {
     "receivable_history": (_RECEIVABLES,),
     "desk": (_SETTINGS, _TEMPLATES, _LIFECYCLE, _DECISIONS),
     "lifecycle": (_LIFECYCLE,),
+    "at_risk": (borrowing.source(exchange.AT_RISK),),
     **dict.fromkeys(("as_of", "first_day", "shelf"), ()),
 }
 

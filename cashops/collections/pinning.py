@@ -15,9 +15,10 @@ from cashops.collections.tables.common import DOMAIN
 from cashops.intake import fingerprints
 from cashops.intake.pinning import Pinned, take_in
 from cashops.intake.rule_files import RuleFiles
-from cashops.storage import operations
+from cashops.storage import borrowing, exchange, operations, versions
 from cashops.storage.files import digest
 from cashops.storage.problems import Refused
+from cashops.storage.project import OUTLOOK
 from cashops.storage.runs import Run
 
 
@@ -74,5 +75,7 @@ def pin(run: Run) -> tuple[Pinned, Terms | None]:
     policy = cast(Policy, pinned.values.pop("policy"))
     own = values.of_rules(parsed, policy) | values.of_files(run.project, pinned.files)
     own["intake_notes"] = cast(list[str], pinned.values["intake_notes"]) + loaded_files.unused_columns(pinned.files)
+    # It only orders the worklist, so a newer outlook is no reason for a run.
+    own["at_risk"] = borrowing.borrow(run.project, versions.current(run.project, OUTLOOK), exchange.AT_RISK)
     own["lifecycle"] = Copier(run.project)
     return replace(pinned, values=pinned.values | own), Terms(parsed, policy)

@@ -4,18 +4,20 @@ from pathlib import Path
 
 import dagster as dg
 
-from cashops.graph import cash, chains, collections, connectors, counterparties, specs
+from cashops.graph import cash, collections, connectors, counterparties, outlook, specs
 from cashops.graph.resources import ProjectResource
 from cashops.storage.project import Project
 
-_DOMAINS = (cash, collections, counterparties)
+_DOMAINS = (cash, collections, counterparties, outlook)
 
 
 def definitions_for(root: Path) -> dg.Definitions:
     project = Project(root.resolve())
     sources = {source.key: source for domain in _DOMAINS for source in specs.sources(domain.CHAIN)}
+    # What one domain borrows from another, and the trained models, are assets already.
+    made = {domain.CHAIN.domain for domain in _DOMAINS}
     shared = dg.Definitions(
-        assets=[specs.source_spec(source) for key, source in sources.items() if key[-1] != chains.MODELS],
+        assets=[specs.source_spec(source) for key, source in sources.items() if key[0] not in made],
         resources={"project": ProjectResource(root=str(project.root))},
         executor=dg.in_process_executor,
     )

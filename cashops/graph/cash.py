@@ -17,7 +17,7 @@ TRAINING_JOB = "cash_training"
 
 @dg.asset(
     key=list(MODELS.key),
-    deps=[specs.key(CHAIN, name) for name in ("forecast_series", "forecast_model", "regular_flows", "boundary")],
+    deps=[specs.key(CHAIN, name) for name in ("forecast_series", "regular_flows", "boundary")],
     description=f"{MODELS.doc} Training reads the published version, so nothing waits for it.",
     group_name="cash_forecast",
     kinds={MODELS.kind},

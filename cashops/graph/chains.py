@@ -42,7 +42,7 @@ def definitions(
     sensor = sensors.watching(
         f"{domain.name}_changes",
         job,
-        work or (lambda folder: _work(domain.chain, folder)),
+        work or (lambda folder: due(domain.chain, folder)),
         f"Runs {domain.name} {when}.",
     )
     warehouse = WarehouseResource(database=str(project.warehouse(domain.name)))
@@ -137,7 +137,7 @@ def _edited_since(chain: Chain, project: Project, version: Version | None) -> li
     return sorted({path for path, _ in on_disk.items() ^ (version.rules if version else {}).items()})
 
 
-def _work(chain: Chain, project: Project) -> sensors.Work | None:
+def due(chain: Chain, project: Project) -> sensors.Work | None:
     today = settings.load_or_default(project).today(datetime.now(UTC))
     with operations.reading(project) as db:
         state = fingerprints.State.now(project, db, chain.domain)

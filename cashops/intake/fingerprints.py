@@ -3,15 +3,16 @@
 import hashlib
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 
 import sqlalchemy as sa
 
 from cashops.intake import inbox
 from cashops.intake.inbox import Drop
+from cashops.storage import borrowing
 from cashops.storage.files import code_version, digest, visible_files
-from cashops.storage.project import CONNECTORS, Project
+from cashops.storage.project import CONNECTORS, OUTLOOK, Project
 from cashops.storage.records import arrivals, audit, wakeups
 
 _CHANGES = {
@@ -19,6 +20,7 @@ _CHANGES = {
     "inputs": "the inbox has changed",
     "decisions": "someone has made a decision",
     "model": "a model has been trained",
+    "others": "another domain has published",
     "due": "something that was waiting has fallen due",
     "code": "cashops has been upgraded",
     "date": "it is now {date}",
@@ -54,12 +56,18 @@ class State:
     rules: Mapping[str, bytes]
     drops: list[Drop]
     models: list[str]
+    # The files of the tables that it follows, by the domain that published them.
+    others: Mapping[str, list[str]] = field(default_factory=dict)
 
     @classmethod
     def now(cls, project: Project, db: sa.Connection, domain: str) -> "State":
-        return cls(rule_files(project, domain), inbox.new_drops(project, db, domain), trained_models(project, domain))
+        drops, others = inbox.new_drops(project, db, domain), borrowing.lenders(project, domain)
+        followed = borrowing.followed_files(domain, others)
+        return cls(rule_files(project, domain), drops, trained_models(project, domain), followed)
 
     def has_inputs(self, db: sa.Connection, domain: str) -> bool:
+        if domain == OUTLOOK:  # a ledger alone, or counterparties alone, leave it nothing to join
+            return "collections" in self.others or len(self.others) > 1
         return any("/" in drop.path for drop in self.drops) or bool(_last_arrival(db, domain))
 
     def fingerprint(self, db: sa.Connection, domain: str, as_of: date, now: datetime | None = None) -> dict[str, str]:
@@ -70,6 +78,7 @@ class State:
             "inputs": digest(_last_arrival(db, domain), [(drop.path, drop.signature) for drop in self.drops]),
             "decisions": str(last_decision or 0),
             "model": digest(self.models),
+            "others": digest(sorted(self.others.items())),
             "due": str(db.scalar(sa.select(sa.func.max(wakeups.c.at)).where(passed)) or ""),
             "code": code_version(),
             "date": as_of.isoformat(),

@@ -50,6 +50,8 @@ def is_live(arrival: sa.Row[Any]) -> bool:
 
 def new_drops(project: Project, db: sa.Connection, domain: str) -> list[Drop]:
     """In order of arrival. Files loose in the inbox itself are included, so that someone is told of them."""
+    if domain not in INBOXES:
+        return []
     query = sa.select(sightings.c.path, sightings.c.signature).where(sightings.c.domain == domain)
     seen = {path: signature for path, signature in db.execute(query)}  # noqa: C416 (a result is not a mapping)
     prefix = len(os.fspath(project.inbox)) + 1

@@ -14,10 +14,11 @@ from cashops.intake.options import FeedOptions
 from cashops.intake.readings import Request, Stored
 from cashops.intake.rule_files import RuleFiles
 from cashops.intake.worker import Worker
-from cashops.storage import operations, settings
+from cashops.storage import borrowing, operations, settings
 from cashops.storage.problems import Problem
 from cashops.storage.runs import Run
 from cashops.storage.settings import ProjectSettings
+from cashops.storage.versions import Version
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,8 @@ class Pinned:
     files: list[LoadedFile] = field(default_factory=list)
     # What the chain's steps and checks may read, by name.
     values: dict[str, object] = field(default_factory=dict)
+    # The versions of the domains that it follows.
+    lent: dict[str, Version] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -69,6 +72,7 @@ def take_in(
     """
     project = run.project
     models = fingerprints.trained_models(project, domain)
+    lent = borrowing.lenders(project, domain)
     with Worker((shared.project or ProjectSettings()).read_timeout_seconds) as worker:
         intake = None
         if shared.feeds and currency is not None:
@@ -77,9 +81,8 @@ def take_in(
         with operations.reading(project) as db:
             files.refuse_vanished(db)
             left = intake.left if intake else inbox.new_drops(project, db, domain)
-            fingerprint = fingerprints.State(files.contents, left, models).fingerprint(
-                db, domain, run.as_of, run.started_at
-            )
+            state = fingerprints.State(files.contents, left, models, borrowing.followed_files(domain, lent))
+            fingerprint = state.fingerprint(db, domain, run.as_of, run.started_at)
             known = arrivals.history(db, domain)
             values = stored(db) if intake else {}
         loaded = intake.loaded(known) if intake else []
@@ -93,4 +96,4 @@ def take_in(
     notes = [f"{path} is in no feed's folder, and was not loaded. The feeds are {names}." for path in intake.strays]
     notes += [*files.unread(), *(note for file in loaded for note in file.stored.notes)]
     values |= {"as_of": run.as_of, "intake_notes": notes, "model_files": models}
-    return Pinned(fingerprint, hashes, [], loaded, values)
+    return Pinned(fingerprint, hashes, [], loaded, values, lent)

@@ -9,6 +9,8 @@ from cashops.storage.problems import Refused
 INBOXES = {"cash": "cash", "collections": "billing", "counterparties": "counterparties"}
 # Not a domain, but it has a rule file, a warehouse and published tables as they do.
 CONNECTORS = "connectors"
+# Likewise. Its inputs are what the domains publish.
+OUTLOOK = "outlook"
 
 
 @dataclass(frozen=True)

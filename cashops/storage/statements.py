@@ -6,6 +6,7 @@ from typing import cast
 import polars as pl
 from duckdb import DuckDBPyConnection
 
+from cashops.storage.borrowing import Borrowed
 from cashops.storage.chain import SQL_FRAME, SQL_VALUE, without_comments
 
 
@@ -13,7 +14,8 @@ def _prepared(con: DuckDBPyConnection, sql: str, values: Mapping[str, object]) -
     """Puts the `pinned_` frames that the SQL names in reach, and picks out the `$values` to bind."""
     sql = without_comments(sql)
     for name in set(SQL_FRAME.findall(sql)):
-        con.register(f"pinned_{name}", values[name])
+        value = values[name]
+        con.register(f"pinned_{name}", con.sql(value.sql) if isinstance(value, Borrowed) else value)
     return sql, {name: values[name] for name in SQL_VALUE.findall(sql)}
 
 

@@ -95,6 +95,20 @@ def current(project: Project, domain: str) -> Version | None:
     return load(project, domain, kept[-1]) if kept else None
 
 
+def select(project: Project, domain: str, table: PublishedTable) -> str:
+    """The SQL that reads a published table."""
+    paths = [os.fspath(table_path(project, domain, file)) for file in table.files]
+    if missing := [path for path in paths if not Path(path).exists()]:
+        raise Refused(f"{missing[0]} is missing. `cashops run {domain}` will publish it again.")
+    base, *deltas = (f"read_parquet('{path.replace(_QUOTE, _QUOTE * 2)}', hive_partitioning = false)" for path in paths)
+    patched = "".join(
+        f" anti join {delta} using ({', '.join(table.key)})"
+        f" union all select * exclude (is_gone) from {delta} where not is_gone"
+        for delta in deltas
+    )
+    return f"from {base}{patched}"
+
+
 def connect(
     project: Project, schemas: Iterable[tuple[str, Version]], only: Collection[str] = (), **config: str | int
 ) -> DuckDBPyConnection:
@@ -105,19 +119,8 @@ def connect(
         con.execute(f"create schema {schema}")
         for name in only or version.tables:
             table = version.tables[name]
-            own = [os.fspath(table_path(project, version.domain, file)) for file in table.files]
-            if missing := [path for path in own if not Path(path).exists()]:
-                raise Refused(f"{missing[0]} is missing. `cashops run {version.domain}` will publish it again.")
-            paths += own
-            base, *deltas = (
-                f"read_parquet('{path.replace(_QUOTE, _QUOTE * 2)}', hive_partitioning = false)" for path in own
-            )
-            patched = "".join(
-                f" anti join {delta} using ({', '.join(table.key)})"
-                f" union all select * exclude (is_gone) from {delta} where not is_gone"
-                for delta in deltas
-            )
-            con.execute(f"create view {schema}.{name} as from {base}{patched}")
+            paths += [os.fspath(table_path(project, version.domain, file)) for file in table.files]
+            con.execute(f"create view {schema}.{name} as {select(project, version.domain, table)}")
     con.execute("set allowed_paths = ?", [paths])
     con.execute("set enable_external_access = false")
     con.execute("set lock_configuration = true")

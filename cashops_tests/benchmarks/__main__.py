@@ -4,9 +4,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from cashops_tests.benchmarks import cash, forecast
+from cashops_tests.benchmarks import cash, forecast, receipts
 
-BENCHMARKS = {each.__name__: each for domain in (cash, forecast) for each in domain.BENCHMARKS}
+BENCHMARKS = {each.__name__: each for domain in (cash, forecast, receipts) for each in domain.BENCHMARKS}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():

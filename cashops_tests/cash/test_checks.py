@@ -46,6 +46,7 @@ DAMAGE = {
     "one_offs_are_found": "insert into one_offs (one_off_id, source_file, source_row) values ('o', 'one_offs.csv', 2)",
     "every_model_was_used": "update forecast_model set note = 'Chronos could not be loaded'",
     "models_beat_the_limit": "insert into degraded_series values ('Sales', 'inflow', 6, 2)",
+    "billing_fits_the_forecast": "insert into billing_receipts (parameter) values ('Sails')",
     "adjustments_apply": "insert into adjustments values ('Sales', '2030-01-01', 'inflow', 1, 'Hope', 'a.csv', 2)",
     "days_agree_with_months": "update forecast_daily set amount = amount + 0.01",
     "cash_stays_above_the_limits": {"minimum_balance": 5000},

@@ -72,14 +72,26 @@ def horizon_of(month: date, origin: date) -> int:
 
 
 def forecast_whole_months(
-    forecast_chosen: pl.DataFrame, adjustments: pl.DataFrame, forecast_backtest: pl.DataFrame, boundary: pl.DataFrame
+    forecast_chosen: pl.DataFrame,
+    forecast_billed: pl.DataFrame,
+    adjustments: pl.DataFrame,
+    forecast_backtest: pl.DataFrame,
+    boundary: pl.DataFrame,
 ) -> pl.DataFrame:
     """A person's figure is taken to be as uncertain as the model's. A schedule is taken as certain."""
     trained_through = Boundary.of(boundary).trained_through
     spread = calibrate(forecast_backtest)
     own = adjustments.select("month", *SERIES, adjusted="amount", adjustment_reason="reason")
+    by_month = forecast_billed.group_by("parameter", month=pl.col("cash_date").dt.month_start())
+    billed = by_month.agg(pl.sum("expected", "replaced")).with_columns(direction=pl.lit("inflow"))
+    chosen = forecast_chosen.join(own, on=["month", *SERIES], how="left").join(
+        billed, on=["month", *SERIES], how="left"
+    )
     rows = []
-    for row in forecast_chosen.join(own, on=["month", *SERIES], how="left").iter_rows(named=True):
+    for row in chosen.iter_rows(named=True):
+        if row["expected"] or row["replaced"]:
+            row["amount"] += row["expected"] - row["replaced"]
+            row["forecast_method"] += " and open bills"
         row["model_amount"] = row["amount"]
         is_certain = row["forecast_method"] in ("schedule", "planned_override", "none")
         if row["adjusted"] is not None:

@@ -82,6 +82,14 @@ class Days:
         shares: Floats = np.maximum(self.marks[:, columns] @ np.array(list(rhythm.values())), 0)
         return shares
 
+    def spread(self, rhythm: Rhythm, month: date) -> Floats:
+        """A month's days' shares of it. If it has none of the rhythm's days, its business days stand in."""
+        days = slice((month - self.first).days, (add_months(month, 1) - self.first).days)
+        choices = self.shares(rhythm)[days], self.shares(NO_RHYTHM)[days], np.ones(days.stop - days.start)
+        weights = next(each for each in choices if each.any())
+        shares: Floats = weights / weights.sum()
+        return shares
+
     def by_month(self, daily: Floats) -> Floats:
         """Sums along the last axis, which may stop short at the end of any month."""
         return np.add.reduceat(daily, self.month_starts[self.month_starts < daily.shape[-1]], axis=-1)

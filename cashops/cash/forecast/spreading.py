@@ -55,6 +55,7 @@ def _known_days(
 def forecast_timing(
     forecast_series: pl.DataFrame,
     forecast_calendars: pl.DataFrame,
+    forecast_billed: pl.DataFrame,
     forecast_cycles: pl.DataFrame,
     schedules: pl.DataFrame,
     overrides: pl.DataFrame,
@@ -66,19 +67,20 @@ def forecast_timing(
     if not edge.days_ahead:
         return FORECAST_TIMING.frame([])
     months = months_between(edge.open_month or edge.days_ahead[0], edge.days_ahead[-1])
-    # A whole year, so that every kind of day occurs in it.
-    days = rhythm.days_of(calendar, months[0], add_months(months[0], 12))
+    days = rhythm.days_of(calendar, edge.horizon[0], edge.horizon[-1])
     known = _known_days(forecast_series, forecast_cycles, schedules, overrides, edge, calendar, forecast_settings)
+    blended = pl.col("statistical") - pl.col("replaced") + pl.col("expected")
+    for day, parameter, amount in forecast_billed.select("cash_date", "parameter", blended).iter_rows():
+        known[parameter, "inflow"][day] = max(float(amount), 0)
     learned: dict[Series, rhythm.Rhythm] = defaultdict(dict)
     for parameter, direction, name, effect in forecast_calendars.select(*SERIES, "days", "effect").iter_rows():
         learned[parameter, direction][name] = effect
     rows = []
     for series in forecast_series.select(SERIES).iter_rows():
-        choices = days.shares(learned[series]), days.shares(rhythm.NO_RHYTHM), np.ones(len(days.marks))
-        for month, start, end in zip(months, days.month_starts, days.month_starts[1:], strict=False):
-            dates = [month + timedelta(offset) for offset in range(end - start)]
+        for month in months:
+            dates = [month + timedelta(offset) for offset in range(month_end(month).day)]
             told = np.array([known[series].get(day, 0.0) for day in dates])
-            weights = next(each for each in (told, *(choice[start:end] for choice in choices)) if each.any())
+            weights = told if told.any() else days.spread(learned[series], month)
             rows += [
                 {"cash_date": day, "parameter": series[0], "direction": series[1], "share": share}
                 for day, share in zip(dates, weights / weights.sum(), strict=True)
@@ -124,7 +126,7 @@ def cashflow_forecast(
         series, method = (row["parameter"], row["direction"]), row["forecast_method"]
         sign, whole, actual = sign_of(series), row["amount"], actuals.get(series, Decimal(0))
         share = sum(timing[series, edge.open_month].values())
-        is_lump = method == "schedule" or (series not in steady and not method.endswith("_cycle"))
+        is_lump = method == "schedule" or (series not in steady and not method.endswith(("_cycle", "open bills")))
         rest = sign * still_to_come(sign * whole, sign * actual, share, is_lump, method == "adjusted")
         if edge.data_through == month_end(edge.open_month):
             rest = Decimal(0)

@@ -1,6 +1,7 @@
 """The monthly forecast: its branches, its record, and the figure that wins."""
 
 from cashops.cash.tables.common import AMOUNT, BRANCHES, DIRECTION, FORECAST_METHOD, MONTH, PARAMETER, SERIES, table
+from cashops.storage.exchange import CASH_RECEIPTS
 from cashops.storage.tables import Column, Table, day, flag, integer, ratio, text, total
 
 MADE_ON = day("forecast_made_on", "The as-of date of the last forecast made before the month ended.")
@@ -171,9 +172,27 @@ DEGRADED_SERIES = table(
 )
 
 FORECAST_CHOSEN = _forecast("forecast_chosen", "The branch that wins each month.", BASELINE_AMOUNT, published=False)
+BILLING_RECEIPTS = table(
+    "billing_receipts",
+    "The outlook's expected receipts.",
+    *CASH_RECEIPTS.columns,
+    key=CASH_RECEIPTS.key,
+    published=False,
+)
+FORECAST_BILLED = table(
+    "forecast_billed",
+    "Billing's line by day: the statistical forecast, less what open bills replace, plus what they bring.",
+    day("cash_date", "The day."),
+    PARAMETER,
+    total("statistical", "The forecast from the ledger alone."),
+    total("replaced", "The part of it that stands for bills already issued."),
+    total("expected", "What those bills are expected to bring."),
+    ratio("billed_share", "The share of the line that comes through billing."),
+    key=("cash_date",),
+)
 FORECAST_WHOLE_MONTHS = _forecast(
     "forecast_whole_months",
-    "The forecast with adjustments and intervals, before the open month's actuals. This is what is kept and scored.",
+    "The forecast with open bills, adjustments and intervals, but not the open month's actuals. It is kept and scored.",
     *_BESIDE,
     _REASON,
 )

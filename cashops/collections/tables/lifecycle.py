@@ -198,7 +198,9 @@ STORED = (RECORDS, COLLECTION_ACTIONS, PROMISES, DISPUTES, MESSAGES, TASKS, EVEN
 WORKLIST = table(
     "worklist",
     "The open tasks, in the order in which to take them.",
-    integer("rank", "What stops a message comes first; then, in each currency, the largest debt."),
+    integer(
+        "rank", "What stops a message comes first; then, in each currency, the most at risk, or else the largest debt."
+    ),
     *_TASK,
     UNIT,
     ACCOUNT.optional,
@@ -206,6 +208,7 @@ WORKLIST = table(
     SEGMENT,
     CURRENCY,
     money("amount", "What is overdue, after credit."),
+    money("at_risk", "The part that the customer's habits do not bring within 30 days, by the outlook.").optional,
     integer("days_overdue", "Of the oldest overdue bill."),
     key=("task_id",),
 )

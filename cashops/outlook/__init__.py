@@ -1,0 +1,1 @@
+"""Joins the domains, from what each has published."""

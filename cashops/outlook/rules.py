@@ -1,0 +1,30 @@
+"""`rules/outlook/`."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from cashops.intake.layouts import Content
+from cashops.intake.rule_rows import Entry, RuleTable
+from cashops.outlook import tables
+from cashops.storage.yaml_files import Settings
+
+SETTINGS_FILE = "outlook/settings.yaml"
+
+
+class OutlookSettings(Settings):
+    receipts_parameter: str | None = None
+    billed_share: Annotated[float, Field(ge=0, le=1)] | None = None
+
+
+def _link(entry: Entry[None]) -> None:
+    entry.choose("kind", tables.KINDS)
+
+
+LINKS = RuleTable(
+    tables.LISTED_LINKS,
+    {"kind": Content.TEXT, "key": Content.IDENTIFIER, "counterparty_id": Content.IDENTIFIER},
+    ("kind", "key"),
+    _link,
+    (("kind", "key"),),
+)
