@@ -17,6 +17,11 @@ def _bills(numbers, amount, day, op=None):
     return as_csv([row | {"amount_due": amount, "updated_at": day} | ({"op": op} if op else {}) for row in rows])
 
 
+def _parties(*names):
+    rows = ({"record_id": n, "legal_name": name, "address": f"{n + 1} High St"} for n, name in enumerate(names))
+    return as_csv([row | {"jurisdiction": "GB", "last_kyc_refresh": "2023-05-01", "risk_rating": "low"} for row in rows])
+
+
 STORIES = {
     "cash": (
         {
@@ -43,6 +48,13 @@ STORIES = {
         {
             "data/inbox/billing/bills/cdc/paid.csv": _bills(range(2), 0, DAYS[1], op="U"),
             "data/inbox/billing/bills/cdc/new.csv": _bills(range(6, 9), 50, DAYS[1], op="I"),
+        },
+    ),
+    "counterparties": (
+        {"data/inbox/counterparties/core/a.csv": _parties("Alder Works Ltd", "Birch Freight plc", "Cedar Mills Ltd")},
+        {
+            "data/inbox/counterparties/crm/a.csv": _parties("ALDER WORKS LIMITED", "Damson Print Ltd"),
+            "data/inbox/counterparties/core/b.csv": _parties("Alder Works Ltd", "Birch Haulage plc"),
         },
     ),
 }

@@ -22,6 +22,7 @@ from cashops_tests.quick import quick_reading
 _DOMAINS = {
     "cash": ("cashops.cash.domain", "CASH"),
     "collections": ("cashops.actions.collections.domain", "COLLECTIONS"),
+    "counterparties": ("cashops.counterparties.domain", "COUNTERPARTIES"),
 }
 DOMAINS = {name: getattr(importlib.import_module(module), held) for name, (module, held) in _DOMAINS.items()}
 # Tables and columns that rightly show what befell the runs.
