@@ -22,7 +22,7 @@ from cashops.storage.project import INBOXES, Project
 
 # The domain that sends. An entry in its audit log makes its sensor run it.
 SENDER = "collections"
-RESTORE = "restore"
+RESTORE = "restore_backup"
 # Billing would act again on a hand-off that came back to the outbox.
 OLD_OUTBOX = "outbox-before-restore"
 

@@ -54,7 +54,7 @@ def check_xml(content: str) -> None:
     def refuse_doctype(*_: object) -> None:
         raise Refused("Its XML declares a document type, which is not accepted. Export it again.")
 
-    parser = expat.ParserCreate()
+    parser = expat.ParserCreate(namespace_separator="}")  # as ElementTree will read it
     parser.StartElementHandler, parser.EndElementHandler = enter, leave
     parser.StartDoctypeDeclHandler = refuse_doctype
     try:

@@ -1,5 +1,6 @@
 """Mistakes in what a user supplied, worded so that they can put them right."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -28,7 +29,8 @@ class Problem:
         ]
         place = ", ".join(part for part in places if part)
         sentence = self.message if self.value is None else f"{quoted(self.value)} {self.message}"
-        return f"{place}: {sentence}" if place else sentence
+        # A library's own message may repeat a value whole.
+        return re.sub(r"(\S{300})\S+", r"\1…", f"{place}: {sentence}" if place else sentence)
 
 
 class Refused(Exception):

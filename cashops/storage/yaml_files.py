@@ -1,8 +1,9 @@
 """YAML settings to validated models, with every mistake reported by line."""
 
+import re
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError, field_validator, model_validator
 from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
@@ -15,6 +16,9 @@ Place = tuple[str | int, ...]
 
 DEEPEST = 20
 MOST_VALUES = 200_000
+LONGEST_VALUE = 50_000
+# No count, and no number of days, months or seconds, has a use for more.
+LARGEST_NUMBER = 1_000_000
 
 
 class Settings(BaseModel):
@@ -29,6 +33,13 @@ class Settings(BaseModel):
         if isinstance(given, dict):
             return {key: value for key, value in given.items() if value is not None or key not in cls.model_fields}
         return {} if given is None else given
+
+    @field_validator("*")
+    @classmethod
+    def _numbers_are_ordinary(cls, value: object) -> object:
+        if isinstance(value, int | float) and not abs(value) <= LARGEST_NUMBER:
+            raise ValueError(f"Give a number no larger than {LARGEST_NUMBER:,}")
+        return value
 
 
 class _Document:
@@ -56,17 +67,27 @@ class _Document:
     def too_deep(self) -> Refused:
         return Refused(Problem(f"It nests past {DEEPEST} levels or holds over {MOST_VALUES:,} values.", self.file))
 
+    def text(self, node: Node) -> str:
+        where = f"{self.file}, line {node.start_mark.line + 1}"
+        if not isinstance(node, ScalarNode):
+            raise Refused(Problem("A list or a mapping cannot be a key. Put quotes around it.", where))
+        if len(node.value) > LONGEST_VALUE:
+            raise Refused(Problem(f"This value is over {LONGEST_VALUE:,} characters long.", where))
+        if re.search(r"[\x00\ud800-\udfff]", node.value):
+            raise Refused(Problem("This has a \\ escape that stands for no character. Use single quotes.", where))
+        return str(node.value)
+
     def plain(self, node: Node, place: Place) -> Any:
         self.lines.setdefault(place, node.start_mark.line + 1)
         if len(place) > DEEPEST or len(self.lines) > MOST_VALUES:
             raise self.too_deep()
         if isinstance(node, ScalarNode):
-            return None if str(node.tag).endswith(":null") else node.value
+            return None if str(node.tag).endswith(":null") else self.text(node)
         if not isinstance(node, MappingNode):
             return [self.plain(item, (*place, index)) for index, item in enumerate(node.value)]
         entries = {}
         for key, value in node.value:
-            name = str(key.value)
+            name = self.text(key)
             line = self.lines[(*place, name)] = key.start_mark.line + 1
             if name in entries:
                 raise Refused(Problem("is given twice. Keep one.", f"{self.file}, line {line}", value=name))

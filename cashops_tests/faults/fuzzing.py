@@ -43,6 +43,15 @@ _TEXTS = [
 _UNCLEAR = re.compile(r"could not be read \(\w+(Error|Exception|Operation|Overflow)")
 
 
+# Changes that once crashed a parser.
+FOUND = {
+    "data/inbox/cash/bank_statements/OFX.txt": ("-99.99", "1E-400"),
+    "data/inbox/counterparties/core/transactions/pacs008.xml": ("tech", "}"),
+    "rules/counterparties/settings.yaml": ("36", "9" * 40),
+    "rules/connectors.yaml": ("table: t", 'table: t, "\\ud800": x'),
+}
+
+
 def spoilt(text, chance):
     for _ in range(chance.choice((1, 1, 1, 2, 3))):
         kind, lines = chance.random(), text.split("\n")
@@ -66,6 +75,8 @@ def cases(domain, seeds):
     """Each specimen as it is, which must be accepted, and then spoilt."""
     for path, text in SPECIMENS[domain].items():
         yield path, None, text.encode()
+        if found := FOUND.get(path):
+            yield path, "kept", text.replace(*found).encode()
         yield from ((path, seed, spoilt(text, random.Random(f"{path} {seed}"))) for seed in seeds)
 
 

@@ -7,7 +7,12 @@ from cashops_tests.cash.test_bank_files import FORMATS
 _BILL = {"bill_id": "B1", "bill_unit_id": "U1", "due_date": 19773, "amount_due": "JxA="}
 _TYPES = [
     {"field": "due_date", "type": "int32", "name": "io.debezium.time.Date"},
-    {"field": "amount_due", "type": "bytes", "name": "org.apache.kafka.connect.data.Decimal", "parameters": {"scale": "2"}},
+    {
+        "field": "amount_due",
+        "type": "bytes",
+        "name": "org.apache.kafka.connect.data.Decimal",
+        "parameters": {"scale": "2"},
+    },
 ]
 _DEBEZIUM = {
     "schema": {"fields": [{"field": "after", "fields": _TYPES}]},

@@ -19,7 +19,9 @@ def _bills(numbers, amount, day, op=None):
 
 def _parties(*names):
     rows = ({"record_id": n, "legal_name": name, "address": f"{n + 1} High St"} for n, name in enumerate(names))
-    return as_csv([row | {"jurisdiction": "GB", "last_kyc_refresh": "2023-05-01", "risk_rating": "low"} for row in rows])
+    return as_csv(
+        [row | {"jurisdiction": "GB", "last_kyc_refresh": "2023-05-01", "risk_rating": "low"} for row in rows]
+    )
 
 
 STORIES = {

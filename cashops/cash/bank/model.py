@@ -50,7 +50,7 @@ def unreadable(row: int, column: str, value: str | None, kind: str) -> Refused:
 def amount_of(text: str | None, row: int, column: str) -> Decimal:
     try:
         amount = Decimal(text or "")
-        if amount.is_finite() and abs(amount) < 10**14:
+        if amount.is_finite() and amount.adjusted() < 14 and int(amount.as_tuple().exponent) > -20:
             return amount
     except InvalidOperation:
         pass

@@ -21,7 +21,7 @@ _KAFKA_OWN = ("bootstrap.servers", "group.id", "auto.offset.reset", "enable.auto
 
 
 def _refuse_secrets_in(url: str | None, remedy: str) -> None:
-    if url and (re.search(r"://[^/@:]*:[^@]*@", url) or any(map(_SECRET_NAME.search, re.findall(r"(\w+)=", url)))):
+    if url and (re.search(r"://[^/@:]*:[^@]*@", url) or any(map(_SECRET_NAME.search, re.findall(r"\b(\w+)=", url)))):
         raise ValueError(f"The address holds a secret, which must not be in rules/. {remedy}")
 
 

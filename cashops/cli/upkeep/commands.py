@@ -1,0 +1,81 @@
+"""The commands and their options."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cashops.cli import deciding, terminal
+from cashops.cli.domains import DomainName
+from cashops.cli.options import actor_of, not_blank, project_of
+from cashops.storage import operations
+from cashops.storage.problems import Refused, counted
+from cashops.storage.project import Project
+
+
+def backup(
+    context: typer.Context, folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")]
+) -> None:
+    """Copy all that cannot be rebuilt, as it stands at one instant. Safe beside `up`."""
+    from cashops.actions import restoring
+
+    with terminal.progress("Backing up"):
+        made, growing = restoring.back_up(project_of(context), folder, datetime.now(UTC))
+    terminal.warnings(f"{path} was still being copied to the inbox, and was left out." for path in growing)
+    terminal.result(f"{folder} holds {counted(len(made.files), 'file')}, {made.size / 1e6:,.1f} MB.")
+    if made.faults:
+        raise Refused(*made.faults, "The backup was made, but has the same damage. Keep your older ones.")
+
+
+def restore(
+    context: typer.Context,
+    source: Annotated[Path, typer.Argument(metavar="BACKUP", help="A folder that `backup` made.")],
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder, for the project.")],
+) -> None:
+    """Verify a backup, and make a project of it. Sending stays paused until a person resumes it."""
+    from cashops.actions import restoring
+    from cashops.demo import starter
+
+    project = Project((context.obj.folder / folder).resolve())
+    with terminal.progress("Restoring"):
+        made = restoring.restore(source, project.root, actor_of(context), datetime.now(UTC))
+    starter.create(project)
+    terminal.result(f"{project.root} is as it was at {made.made_at:%Y-%m-%d %H:%M} UTC.", "bold")
+    terminal.result("Drop again whatever has come since, then run `cashops run` in it.")
+    with operations.reading(project) as db:
+        terminal.warnings([*made.faults, *restoring.pause_notice(db)])
+
+
+def resume_sending(
+    context: typer.Context,
+    reason: Annotated[str, typer.Option(help="How you made sure, for the audit log.", callback=not_blank)],
+) -> None:
+    """After a restore, confirm that notices and hand-offs may go out again."""
+    from cashops.actions import restoring
+
+    deciding.submit(context, restoring.RESUME, restoring.resumption(reason), "Sending is resumed")
+
+
+def rebuild(
+    context: typer.Context,
+    domain: Annotated[DomainName | None, typer.Argument(help="By default, every domain.")] = None,
+    models: Annotated[bool, typer.Option("--models", help="Train the models again too.")] = False,
+    train: Annotated[bool, typer.Option(help="Without training, the last trained forecast stands in.")] = True,
+) -> None:
+    """Make the warehouse and the published tables again, from bronze, the rules and the operations database."""
+    from cashops.cli.upkeep import rebuilding
+
+    if not rebuilding.rebuild(project_of(context), domain, models, train):
+        raise typer.Exit(1)
+
+
+def doctor(context: typer.Context) -> None:
+    """Verify the stored files' hashes, the database and its migrations, and the settings. Safe beside `up`."""
+    from cashops.cli.upkeep import examining
+
+    if not examining.report(project_of(context)):
+        raise typer.Exit(1)
+
+
+COMMANDS = (backup, restore, resume_sending, rebuild, doctor)
