@@ -17,6 +17,7 @@ from cashops.cli.counterparties import commands as counterparties
 from cashops.cli.explaining import explain
 from cashops.cli.options import Invocation
 from cashops.cli.outlook.summary import outlook
+from cashops.cli.upkeep import commands as upkeep
 from cashops.storage.problems import Refused
 
 app = typer.Typer(
@@ -35,6 +36,7 @@ _PANELS: dict[str, tuple[Callable[..., None], ...]] = {
     "Counterparties": (assuring.evaluate, assuring.controls),
     "Look back": (reading.files, reading.versions, reading.audit),
     "Decide": (deciding.retract, deciding.reinstate, deciding.approvals, deciding.approve, deciding.reject),
+    "Look after": upkeep.COMMANDS,
 }
 for _panel, _commands in _PANELS.items():
     for _command in _commands:

@@ -6,7 +6,7 @@ from datetime import date, datetime
 from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt
+from pydantic import AfterValidator, Field, PositiveFloat
 
 from cashops.storage import yaml_files
 from cashops.storage.problems import Refused
@@ -62,7 +62,7 @@ class ProjectSettings(Settings):
     timezone: ZoneInfo | None = None
     read_timeout_seconds: PositiveFloat = 1800
     memory_limit: Annotated[str, Field(pattern=r"^[1-9]\d*(\.\d+)? ?(MB|GB|MiB|GiB)$")] = "1GB"
-    threads: PositiveInt | None = None
+    threads: Annotated[int, Field(ge=1, le=256)] | None = None
     approvals: Approvals = Approvals()
     console: Console = Console()
 

@@ -80,7 +80,7 @@ D,2,2024-03-20 11:00,B2,,,,,""",
     "data/inbox/billing/payments/snapshot/x.csv": "payment_id,bill_unit_id,amount,payment_date\nP1,U1,5.25,2024-02-27",
     "rules/collections/profiles.csv": "profile,currency,entry_amount,entry_days,exit_amount\nall,USD,25.50,5,0",
     "rules/collections/steps.csv": "profile,step,day,action,template\nall,1,0,email,own\nall,2,30,suspend,",
-    "rules/collections/templates/own.txt": 'Subject: {{ amount }} {{ "late" if days_overdue > 1 }}\n\n{% include "_bills" %}',
+    "rules/collections/templates/own.txt": 'Subject: {{ amount if days_overdue > 1 }}\n\n{% include "_bills" %}',
     "rules/collections/settings.yaml": """\
 notice_days: 3
 mail: {sender: Example <ar@example.com>, attempts: 8}
@@ -98,7 +98,7 @@ record_id,name,owner_record_id,role,ownership_percent,start_date
     "data/inbox/counterparties/core/transactions/mt103.txt": _MT103,
     "data/inbox/counterparties/core/transactions/pacs008.xml": _PACS008,
     "rules/counterparties/resolution.yaml": "identifiers: [lei, vat]\nthresholds: {merge: 0.85, review: 0.70}",
-    "rules/counterparties/settings.yaml": "home_country: US\nsurvivorship: {legal_name: longest}\nkyc_months: {low: 36}",
+    "rules/counterparties/settings.yaml": "home_country: US\nsurvivorship: {address: longest}\nkyc_months: {low: 36}",
     "rules/counterparties/legal_forms.csv": "written,family,position\nehf,limited,end",
     "rules/counterparties/words.csv": "written,kind,means\nintnl,spelling,international\ndo not use,placeholder,",
     "rules/counterparties/values.csv": "field,written,means,source\nrisk_rating,3,high,core",

@@ -8,12 +8,12 @@ from datetime import UTC, datetime
 import pytest
 
 from cashops.actions import approvals, restoring
-from cashops.actions.collections import decisions
-from cashops_tests.collections.support import PERSON, Billing
 from cashops.actions.actors import Actor
+from cashops.actions.collections import decisions
 from cashops.intake.connectors import extracting
 from cashops.storage import backups, bronze, operations, versions
 from cashops.storage.files import visible_files
+from cashops_tests.collections.support import PERSON, Billing
 from cashops_tests.killing import killed_at
 from cashops_tests.support import Books
 
