@@ -5,7 +5,6 @@ import hashlib
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from pathlib import PurePosixPath
 
 import sqlalchemy as sa
 
@@ -13,7 +12,7 @@ from cashops.actions import audit
 from cashops.actions.actors import Actor
 from cashops.actions.audit import Change
 from cashops.actions.idempotency import Conflict
-from cashops.intake.rule_files import TABLE_SUFFIXES
+from cashops.intake.rule_files import spellings
 from cashops.storage import bronze, operations, settings, yaml_files
 from cashops.storage.console_records import rule_edits
 from cashops.storage.files import replacing
@@ -47,9 +46,8 @@ def sha256(content: bytes) -> str:
 
 
 def located(project: Project, path: str) -> str:
-    """A table's file may have any of the suffixes that a feed's can."""
-    others = [str(PurePosixPath(path).with_suffix(each)) for each in TABLE_SUFFIXES] if path.endswith(".csv") else []
-    return next((each for each in others if (project.rules / each).exists()), path)
+    beside = (each.relative_to(project.rules).as_posix() for each in (project.rules / path).parent.glob("*"))
+    return next(iter(spellings(path, beside)), path)
 
 
 def on_disk(project: Project, path: str) -> bytes:

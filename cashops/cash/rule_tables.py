@@ -179,7 +179,7 @@ OVERRIDES = RuleTable(
 )
 SCHEDULES = RuleTable(
     tables.SCHEDULES,
-    {"schedule_id": ID, "parameter": TEXT, "amount": MONEY, "first_date": DATE, "every_months": TEXT}
+    {"schedule_id": ID, "parameter": TEXT, "amount": MONEY, "first_date": DATE, "every_months": ID}
     | {"last_date": DATE, "on_holiday": TEXT},
     ("schedule_id", "parameter", "amount", "first_date"),
     _schedule,

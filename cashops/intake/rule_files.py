@@ -1,6 +1,6 @@
 """A run's copy of the rule files: parses them, gathers all their problems, and keeps their history."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import TypeVar
@@ -29,8 +29,11 @@ def source(path: str, doc: str) -> Source:
     return Source(("rules", *name.with_suffix("").parts), f"{doc} Edited in `rules/{path}`.", name.suffix[1:])
 
 
-def _stem(path: str) -> str:
-    return str(PurePosixPath(path).with_suffix(""))
+def spellings(path: str, present: Iterable[str]) -> list[str]:
+    """The files that stand for a rule file, whatever their case. A table may have any suffix that a feed's file can."""
+    name = PurePosixPath(path)
+    wanted = [str(name.with_suffix(suffix)) for suffix in TABLE_SUFFIXES] if name.suffix == ".csv" else [path]
+    return sorted((each for each in present if each.lower() in wanted), key=lambda each: (each != path, each))
 
 
 @dataclass
@@ -43,9 +46,10 @@ class RuleFiles:
     found: dict[str, tuple[str | None, int]] = field(default_factory=dict)
 
     def settings(self, path: str, parse: Callable[[bytes], tuple[T, int]]) -> T | None:
-        self.found[path] = (path if path in self.contents else None), 0
+        name = next(iter(spellings(path, self.contents)), None)
+        self.found[path] = name, 0
         try:
-            value, entries = parse(self.contents.get(path, b""))
+            value, entries = parse(self.contents[name] if name else b"")
         except Refused as refusal:
             self.problems += refusal.problems
             return None
@@ -57,7 +61,7 @@ class RuleFiles:
 
     def table(self, path: str, layout: Layout, conventions: FeedOptions, currency: str) -> pl.DataFrame | None:
         """The rows, with `source_file` and `source_row`. The file may be of any kind that a feed's can."""
-        names = [name for suffix in TABLE_SUFFIXES if (name := _stem(path) + suffix) in self.contents]
+        names = spellings(path, self.contents)
         self.found[path] = (names[0] if names else None), 0
         if len(names) > 1:
             self.problems.append(Problem(f"rules/{names[1]} is the same table. Keep only one.", f"rules/{names[0]}"))
@@ -82,7 +86,7 @@ class RuleFiles:
         return [
             f"rules/{path} is not a rule file, and is not read.{did_you_mean(path, self.found)}"
             for path in self.contents
-            if path not in read and path.endswith((*TABLE_SUFFIXES, ".yaml", ".yml"))
+            if path not in read and path.lower().endswith((*TABLE_SUFFIXES, ".yaml", ".yml"))
         ]
 
     def _latest(self, db: sa.Connection) -> dict[str, tuple[str | None, int]]:

@@ -128,6 +128,10 @@ def _texts(work: _Typing, typed: bool) -> None:
         pl.col(f"text:{name}").str.strip_chars(_BLANK).alias(name) for name in work.having(Content.TEXT) + identifiers
     )
     work.rows = work.rows.with_columns(stripped)
+    # Text that looks the same must compare the same: a Mac splits accents off, and a web page pastes hard spaces.
+    for name in work.having(Content.TEXT) + identifiers:
+        if work.rows.select((pl.col(name).str.len_bytes() > pl.col(name).str.len_chars()).any()).item():
+            work.rows = work.rows.with_columns(pl.col(name).str.normalize("NFC").str.replace_all("[\u00a0\u202f]", " "))
     rounded = r"^\s*\d[.,]\d+[eE]\+\d+\s*$" + (r"|^\d{16,}$" if typed else "")
     for name in identifiers:
         text = pl.col(f"text:{name}")

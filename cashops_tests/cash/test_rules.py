@@ -127,3 +127,18 @@ def test_settings_keep_leading_zeros_and_exact_decimals(books):
     books.settings("opening_balance: {date: 2024-01-01, amount: 0.10}", "prefilters: [{name: Z, gl_accounts: [0510]}]")
     books.drop("unique_id,post_date,amount,gl_account", "1,2024-01-31,1,0510", "2,2024-01-31,2,510")
     assert books.column("select closing_cash::varchar from cash.cash_position_monthly where is_actual") == ["2.1000"]
+
+
+def test_a_rule_file_is_read_whatever_the_case_of_its_name(books):
+    books.write("rules/cash/Parameters.CSV", "parameter,section", "Rent,operating")
+    books.write("rules/cash/settings.YAML", "currency: EUR")
+    books.rules("r1,GL_EXACT,5100,,,,Rent")
+    books.drop("post_date,amount,gl_account", "2024-01-31,-5,5100")
+    assert books.rows("select parameter, currency from cash.categorized_transactions") == [("Rent", "EUR")]
+
+
+def test_split_accents_and_hard_spaces_match_what_was_typed(books):
+    books.parameters("Caf\u00e9,operating,auto")
+    books.rules("r1,DESCRIPTION,,,,caf\u00e9 noir,Cafe\u0301")
+    books.drop("post_date,amount,description", "2024-01-31,-5,Cafe\u0301\u00a0Noir")
+    assert books.column("select parameter from cash.categorized_transactions") == ["Caf\u00e9"]
