@@ -7,6 +7,7 @@ from cashops.cli import published, terminal
 from cashops.cli.domains import FRONTS
 from cashops.cli.fronts import Front
 from cashops.cli.options import project_of
+from cashops.cli.upkeep import watching
 from cashops.intake import inbox
 from cashops.storage import operations, runs, versions
 from cashops.storage.problems import counted
@@ -27,7 +28,7 @@ def status(context: typer.Context) -> None:
     with operations.reading(project) as db:
         waiting = [f"Request {row.id} awaits approval: {row.action} {row.subject}." for row in approvals.pending(db)]
         waiting += restoring.pause_notice(db)
-    terminal.labelled("Attention", "yellow", waiting, stderr=False)
+    terminal.labelled("Attention", "yellow", [*waiting, *watching.alert_faults(project)], stderr=False)
 
 
 def _domain(project: Project, front: Front) -> None:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import dagster as dg
 
-from cashops.graph import cash, collections, connectors, counterparties, outlook, specs
+from cashops.graph import alerts, cash, collections, connectors, counterparties, outlook, specs
 from cashops.graph.resources import ProjectResource
 from cashops.storage.project import Project
 
@@ -18,6 +18,7 @@ def definitions_for(root: Path) -> dg.Definitions:
     made = {domain.CHAIN.domain for domain in _DOMAINS}
     shared = dg.Definitions(
         assets=[specs.source_spec(source) for key, source in sources.items() if key[0] not in made],
+        sensors=[alerts.sensor],
         resources={"project": ProjectResource(root=str(project.root))},
         executor=dg.in_process_executor,
     )

@@ -1,8 +1,9 @@
 """One run of a domain's chain, from pinning to publishing."""
 
 import logging
+import time
 from collections.abc import Callable, Collection
-from contextlib import AbstractContextManager, ExitStack
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field
 
 import duckdb
@@ -11,7 +12,7 @@ from duckdb import DuckDBPyConnection
 
 from cashops.intake import readings
 from cashops.intake.pinning import Pinned
-from cashops.storage import bronze, integrity, operations, publishing, runs
+from cashops.storage import bronze, events, integrity, operations, publishing, runs
 from cashops.storage.builder import Builder
 from cashops.storage.chain import Chain
 from cashops.storage.locks import holding
@@ -66,6 +67,18 @@ class Report:
     version: Version | None = None
     failure: Exception | None = None
 
+    @property
+    def facts(self) -> dict[str, object]:
+        """For the structured log."""
+        is_crash = self.failure and not isinstance(self.failure, Refused)
+        return {
+            "outcome": Outcome.CRASHED if is_crash else Outcome.REFUSED if self.failure else Outcome.DONE,
+            "error": type(self.failure).__name__ if is_crash else None,
+            "version": self.version and self.version.number,
+            "tables_made": len(self.built) - len(self.reused),
+            "failed_checks": sorted({verdict.check for verdict in self.verdicts if not verdict.passed}),
+        }
+
 
 def execute_locked(
     domain: Domain,
@@ -77,14 +90,19 @@ def execute_locked(
     """Waits for the domain's lock before it reads the clock. A warehouse that proves damaged is made again."""
 
     def attempt() -> Report:
-        run = start()
-        with ExitStack() as stack:
-            try:
-                con = stack.enter_context(connect())
-            except duckdb.Error as failure:
+        run, began = start(), time.monotonic()
+        about = {"domain": domain.name, "run_id": run.id, "as_of": run.as_of}
+        events.write(project, "run_started", ok=True, **about)
+        try:
+            with connect() as con:
+                report = execute(domain, run, con, selection)
+        except (duckdb.Error, OSError) as failure:
+            report = Report(failure=failure)
+            with suppress(OSError):  # it may be the database that has failed
                 _record_failure(domain, run, {}, failure)
-                return Report(failure=failure)
-            return execute(domain, run, con, selection)
+        seconds = round(time.monotonic() - began, 2)
+        events.write(project, "run_finished", ok=not report.failure, **about, seconds=seconds, **report.facts)
+        return report
 
     with holding(project, domain.name):
         report = attempt()

@@ -48,6 +48,7 @@ class Call:
     headers: object
     form: dict
     at: float
+    body: str
 
 
 class Api:
@@ -73,7 +74,9 @@ class Api:
         class Handler(BaseHTTPRequestHandler):
             def do_GET(self):
                 url, form = urlsplit(self.path), self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
-                call = Call(url.path, dict(parse_qsl(url.query)), self.headers, dict(parse_qsl(form)), time.monotonic())
+                call = Call(
+                    url.path, dict(parse_qsl(url.query)), self.headers, dict(parse_qsl(form)), time.monotonic(), form
+                )
                 api.calls.append(call)
                 answer = api.answer(call)
                 status, headers, body = answer if isinstance(answer, tuple) else (200, {}, answer)

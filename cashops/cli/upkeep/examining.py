@@ -12,7 +12,7 @@ from cashops.actions import restoring
 from cashops.cli import terminal
 from cashops.cli.domains import FRONTS
 from cashops.cli.options import today
-from cashops.cli.upkeep import registry
+from cashops.cli.upkeep import registry, watching
 from cashops.graph import launching
 from cashops.intake.connectors import rules as connectors
 from cashops.intake.connectors import secrets
@@ -43,6 +43,7 @@ def _rules(project: Project) -> Iterator[str]:
         with operations.reading(scratch) as db:
             chosen = connectors.load(scratch, db)
     yield from map(str, chosen.problems)
+    yield from watching.alert_faults(project)
     for name, connector in chosen.connectors.items():
         for variable in () if connector.paused else secrets.unset(connector.source):
             yield f"The connector {name} needs the environment variable {variable}, which is not set here."

@@ -34,7 +34,7 @@ from cashops.intake.connectors.fetching import (
 from cashops.intake.connectors.rules import Connector, Rules
 from cashops.intake.connectors.secrets import Secrets
 from cashops.intake.connectors.timing import shown
-from cashops.storage import bronze, operations
+from cashops.storage import bronze, events, operations
 from cashops.storage.connector_records import deliveries, extracts, gaps, positions
 from cashops.storage.files import replacing, sync_folder
 from cashops.storage.locks import holding
@@ -282,7 +282,11 @@ def extract(run: Run, name: str, request: Request = ORDINARY) -> Result:
                 with operations.transaction(project) as db:
                     _fail(db, context, failure)
         with operations.reading(project) as db:
-            return results(db, extracts.c.id == extract_id)[0]
+            [result] = results(db, extracts.c.id == extract_id)
+    outcome, files = result.extract.outcome, len(result.deliveries)
+    about = {"connector": name, "run_id": run.id, "outcome": outcome, "files": files}
+    events.write(project, "extract_finished", ok=outcome == Outcome.DONE, **about)
+    return result
 
 
 @contextmanager

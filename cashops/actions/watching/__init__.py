@@ -1,0 +1,1 @@
+"""Tells people and their monitoring systems what needs attention."""
