@@ -9,7 +9,7 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from cashops.cash.calendar import add_months, months_between
-from cashops.demo import bank, exports, ledger, rules, starter
+from cashops.demo import bank, billing_rules, billing_story, exports, ledger, rules, starter
 from cashops.demo.chart import Span
 from cashops.storage import locks, operations
 from cashops.storage.files import file_hash, visible_files, write_text
@@ -20,7 +20,7 @@ from cashops.storage.records import arrivals
 log = logging.getLogger(__name__)
 
 # All that an earlier demo made under data/.
-_MADE = ("inbox", "bronze", "warehouse", "published", "models", "dagster", ".demo")
+_MADE = ("inbox", "bronze", "warehouse", "published", "models", "dagster", "outbox", ".demo", billing_story.FOLDER)
 
 
 def _marker(project: Project) -> Path:
@@ -55,7 +55,7 @@ def _refuse_real_inputs(project: Project, ours: set[str], rule_files: dict[str, 
 def fill(project: Project, today: date, size: int, seed: int) -> date:
     """Start the demo afresh, keeping any edits to its rules. Returns the date before which files are in the inbox."""
     span = Span(today)
-    rule_files = rules.files(span)
+    rule_files = rules.files(span) | billing_rules.files()
     ours = set(json.loads(_marker(project).read_bytes())) if _marker(project).exists() else set()
     _refuse_real_inputs(project, ours, rule_files)
     if locks.is_held(project, "up"):
@@ -80,7 +80,11 @@ def fill(project: Project, today: date, size: int, seed: int) -> date:
     lines, opening = bank.clear(span, transactions, legs, seed)
     for month in months_between(span.anchor, today):
         bank.write(project.inbox if month < cutoff else _held_back(project), month, today, lines, opening)
-    made = [*visible_files(project.inbox), *visible_files(_held_back(project))]
+    made = [
+        *visible_files(project.inbox),
+        *visible_files(_held_back(project)),
+        *billing_story.stage(project, today, seed),
+    ]
     made += [
         project.rules / name
         for name, text in rule_files.items()

@@ -31,14 +31,15 @@ PERSON = Actor("pat", "test", frozenset(Role))
 class Billing:
     """The warehouse is in memory and lasts between runs, and only the tables that a test asks for are made."""
 
-    def __init__(self, books):
+    def __init__(self, books, is_new=True):
         self.books, self.project = books, books.project
         self.now = datetime(2024, 3, 5, 12, tzinfo=UTC)
         self._names, self._builder = count(1), None
         self.forget_warehouse()
-        books.write("rules/settings.yaml", "timezone: UTC")
-        self.profiles("all,,,0.01,1,0")
-        self.ladder(*LADDER)
+        if is_new:
+            books.write("rules/settings.yaml", "timezone: UTC")
+            self.profiles("all,,,0.01,1,0")
+            self.ladder(*LADDER)
 
     def forget_warehouse(self):
         self.con = duckdb.connect(config={"threads": 1})
@@ -100,6 +101,7 @@ class Billing:
             if pinned.problems:
                 raise Refused(*pinned.problems)
             self._builder, self._made = Builder(CHAIN, Warehouse(self.con), pinned.values), set()
+            self._builder.passed_verdicts = lambda before: []  # `publish` and `said` run the checks
         if name not in self._made:
             step = CHAIN.steps[name]
             earlier = list(CHAIN.steps)[: list(CHAIN.steps).index(name)]

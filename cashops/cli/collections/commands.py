@@ -224,7 +224,7 @@ for _panel, _commands in {
     "Read": (reading.worklist, reading.report, reading.conflicts),
     "A record": (promise, cancel_promise, dispute, resolve, pause, resume, skip, complete, done),
     "Notices and hand-offs": (confirm, settle, retry, acknowledge, restore),
-    "Conflicts": (accept_snapshot, keep_changes),
+    "Sources": (reading.preset, accept_snapshot, keep_changes),
     "Policy": (reading.simulate, reading.preview, replan),
     "Cutover": (reading.compare, cut_over, roll_back),
 }.items():

@@ -1,7 +1,10 @@
 """The collections commands that only read."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from enum import StrEnum
+from importlib import resources
 from pathlib import Path
 from typing import Annotated
 
@@ -17,6 +20,10 @@ from cashops.storage.project import Project
 
 Limit = Annotated[int, typer.Option(min=1, max=10**9, help="How many rows a table shows. CSV and JSON have all.")]
 Draft = Annotated[Path | None, typer.Option(exists=True, dir_okay=False, help="A draft, in place of that rule file.")]
+
+
+class Preset(StrEnum):
+    ORACLE_BRM = "oracle-brm"
 
 
 @contextmanager
@@ -139,3 +146,8 @@ def preview(
     subject, body = previews.notice(project, template, today(project), unit)
     terminal.result(f"Subject: {subject}", "bold")
     terminal.result(f"\n{body.rstrip()}")
+
+
+def preset(name: Annotated[Preset, typer.Argument(help="The billing system.")]) -> None:
+    """Print a billing system's entries for rules/feeds.yaml."""
+    sys.stdout.write((resources.files("cashops.collections") / f"presets/{name}.yaml").read_text(encoding="utf-8"))

@@ -27,6 +27,7 @@ def take_up(case: Case, facts: Facts, policy: Policy) -> None:
     record, balance = case.record, facts.balance(case.record.currency)
     legacy.take_up_sanctions(case, facts, policy)
     is_restated = record.basis != policy.basis
+    owed_before = record.overdue_amount - record.credit_amount
     written_off = ZERO if is_restated else _count(case, balance)
     remember(case, facts, balance, policy)
     for follower in case.followers:
@@ -39,7 +40,7 @@ def take_up(case: Case, facts: Facts, policy: Policy) -> None:
     if written_off and (balance.owed <= record.exit_amount or not case.pending):
         exits.leave(case, "written_off")
     elif balance.owed <= record.exit_amount:
-        exits.leave(case, "restated" if is_restated else "paid")
+        exits.leave(case, "restated" if is_restated else "paid" if balance.owed < owed_before else "below_exit")
     elif reason := _filtered_out(case, facts, policy):
         exits.leave(case, reason)
 

@@ -7,7 +7,7 @@ from cashops.collections.lifecycle.machines import GONE, IN_DOUBT, UNSENT
 
 REASONS = (
     *("paid", "restated", "written_off", "account_status", "unit_status", "exempt", "paid_by_another"),
-    "no_longer_follows",
+    "no_longer_follows", "below_exit",
 )
 
 
@@ -25,7 +25,7 @@ def leave(case: Case, reason: str) -> None:
     record = case.record
     record.paused_by = record.paused_for = record.paused_until = None
     case.move_record("exited", reason)
-    if reason in ("paid", "restated"):
+    if reason in ("paid", "restated", "below_exit"):
         make_amends(case)
     elif record.suspended_units and reason != "written_off":
         case.ask("restore", f"It left collections ({reason}) while suspended. Decide whether to restore it.")

@@ -5,7 +5,11 @@ with span as (
         union all select done_on from collections.legacy_actions
     ) having count(*) > 0
 ), records as (
-    select * from collections.collection_records, span where follows_record_id is null
+    -- A live record has nothing to be compared with, unless the legacy engine had its unit too.
+    select * from collections.collection_records, span
+    where follows_record_id is null and (is_shadow or bill_unit_id in (
+        select bill_unit_id from collections.legacy_records union select bill_unit_id from collections.legacy_actions
+    ))
 ), theirs as (
     select bill_unit_id, 'entry' as event, greatest(opened_on, first_day) as day from collections.legacy_records, span
     where coalesce(exited_on > first_day, true)
