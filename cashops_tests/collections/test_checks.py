@@ -29,7 +29,10 @@ def test_each_invariant_notices_its_damage(billing):
     billing.customer()
     assert billing.publish().warnings == {}
     for name, damage, message in DAMAGE:
-        table, target = "bills" if "collections.bills " in damage else None, damage.partition("collections.")[2].split()[0]
+        table, target = (
+            "bills" if "collections.bills " in damage else None,
+            damage.partition("collections.")[2].split()[0],
+        )
         assert billing.said(name, table) == ""
         billing.con.execute(f"create or replace temp table sound as from collections.{target}; {damage}")
         assert message in billing.said(name, table), name
@@ -76,7 +79,11 @@ STEP = "profile,step,day,action,template"
 @pytest.mark.parametrize(
     ("file", "lines", "message"),
     [
-        ("steps.csv", [STEP, "al,1,0,email,"], 'row 2, column profile: "al" is not in profiles.csv. Did you mean "all"?'),
+        (
+            "steps.csv",
+            [STEP, "al,1,0,email,"],
+            'row 2, column profile: "al" is not in profiles.csv. Did you mean "all"?',
+        ),
         ("steps.csv", [STEP, "all,1,5,email,", "all,2,4,call,"], 'row 3, column day: "4" is before the day of step 1'),
         ("steps.csv", [STEP, "all,1,0,shout,"], "is not one of email, call, suspend, write_off"),
         ("steps.csv", [STEP, "all,1,0,email,remindr"], 'Did you mean "reminder"?'),

@@ -33,7 +33,9 @@ def test_promises_are_kept_partly_kept_or_broken(billing):
     billing.bills("A,A,2024-03-04,40", "B,B,2024-03-04,90")
     assert [state for _, state, _ in billing.run("2024-03-22").records] == ["open", "paused", "paused"]
     assert "paused" not in [state for _, state, _ in billing.run("2024-03-23").records]
-    assert billing.rows("select kept, partly_kept, broken, paid_amount from collections.promises_kept") == [(1, 1, 1, 70)]
+    assert billing.rows("select kept, partly_kept, broken, paid_amount from collections.promises_kept") == [
+        (1, 1, 1, 70)
+    ]
 
 
 def test_an_exit_ends_everything_in_one_transaction_and_is_archived_later(billing):
@@ -67,12 +69,17 @@ def test_people_pause_resume_skip_and_complete_with_an_actor_and_a_reason(billin
         with pytest.raises(Refused, match=message):
             billing.do(change)
     with pytest.raises(Refused, match="collector role"):
-        catalogue.submit(billing.project, replace(PERSON, roles={Role.TREASURER}), decisions.resume("U", "x"), billing.now)
+        catalogue.submit(
+            billing.project, replace(PERSON, roles={Role.TREASURER}), decisions.resume("U", "x"), billing.now
+        )
     billing.do(decisions.resume("U", "home again"))
     billing.run().do(decisions.finish_task(2, "spoke to them"))
     billing.do(decisions.skip("U", "just spoke"))
     billing.do(decisions.complete("U", "handed over in person"))
-    assert (billing.run("2024-03-15").steps, billing.notices) == (["completed", "cancelled", "completed", "scheduled"], [])
+    assert (billing.run("2024-03-15").steps, billing.notices) == (
+        ["completed", "cancelled", "completed", "scheduled"],
+        [],
+    )
     assert billing.stored("select actor, action, reason from audit order by id")[:2] == [
         ("pat", "pause", "in hospital"),
         ("pat", "resume", "home again"),
@@ -108,7 +115,10 @@ def test_a_suspension_is_tracked_until_acknowledged_and_payment_restores_past_ev
     billing.rule("do_not_contact.csv", "bill_unit_id", "U")
     billing.drop("misplaced", "anything")
     billing.bills("U1,U,2024-03-04,0")
-    assert [(each["action"], each["units"]) for each in handoffs(billing.run())] == [("suspend", ["U"]), ("restore", ["U"])]
+    assert [(each["action"], each["units"]) for each in handoffs(billing.run())] == [
+        ("suspend", ["U"]),
+        ("restore", ["U"]),
+    ]
 
 
 def test_a_large_sanction_waits_for_approval_of_its_amount(billing):
@@ -144,16 +154,24 @@ def test_a_payment_that_crosses_a_write_off_has_it_reversed(billing):
     at_a_sanction(billing, "write_off").change("payments", "payment_id,bill_unit_id,amount", "P,U,100")
     billing.bills("U1,U,2024-03-04,0")
     assert billing.run("2024-03-16").records == [("U", "exited", "paid")]
-    assert [(each["action"], each["reverses"]) for each in handoffs(billing)] == [("write_off", None), ("reverse_write_off", "2")]
+    assert [(each["action"], each["reverses"]) for each in handoffs(billing)] == [
+        ("write_off", None),
+        ("reverse_write_off", "2"),
+    ]
     assert billing.rows("from collections.write_offs") == []
 
 
 def test_ageing_dso_and_effectiveness_are_by_currency(billing):
+    billing.on("2024-02-29")
     header = f"{BILL},bill_date,total,currency,written_off"
     rows = ["1,U,2024-02-10,{},2024-01-10,600,USD,0", "2,U,2024-02-10,{},2024-01-10,100,USD,{}"]
-    billing.change("bills", header, rows[0].format(600), rows[1].format(100, 0), "3,V,2023-11-01,50,2023-10-01,50,EUR,0")
+    billing.change(
+        "bills", header, rows[0].format(600), rows[1].format(100, 0), "3,V,2023-11-01,50,2023-10-01,50,EUR,0"
+    )
     billing.publish("2024-02-29")
-    billing.change("bills", header, rows[0].format(200), rows[1].format(0, 100), "4,U,2024-04-10,300,2024-03-10,300,USD,0")
+    billing.change(
+        "bills", header, rows[0].format(200), rows[1].format(0, 100), "4,U,2024-04-10,300,2024-03-10,300,USD,0"
+    )
     billing.on("2024-03-31")
     ageing = "select currency, not_yet_due, overdue_31_60, overdue_over_90 from collections.ageing order by 1"
     assert billing.rows(ageing) == [("EUR", 0, 0, 50), ("USD", 300, 200, 0)]
@@ -198,7 +216,9 @@ def test_shadow_sends_nothing_and_cutover_and_rollback_repeat_no_notice(billing)
     billing.customer(), billing.customer(unit="V")
     assert (billing.run("2024-03-05").steps[0], billing.notices) == ("completed", [])
     billing.drop("legacy/records", "bill_unit_id,opened_on", "U,2024-03-05", "V,2024-03-06", "W,2024-03-06")
-    billing.drop("legacy/actions", "bill_unit_id,action,done_on", "U,Dunning letter,2024-03-05", "U,Reminder,2024-03-13")
+    billing.drop(
+        "legacy/actions", "bill_unit_id,action,done_on", "U,Dunning letter,2024-03-05", "U,Reminder,2024-03-13"
+    )
     billing.publish("2024-03-13")
     differences = "select bill_unit_id, event, likely_cause from collections.parallel_run where not agrees order by all"
     assert billing.rows(differences) == [

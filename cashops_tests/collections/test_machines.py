@@ -1,14 +1,12 @@
 """Drives both state machines through the monitors, people's decisions and the outbox, in any order."""
 
+import random
 import re
 from contextlib import contextmanager, suppress
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 
 import sqlalchemy as sa
-from hypothesis import settings
-from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from cashops.collections.lifecycle import execution, machines, monitors, overrides
 from cashops.collections.lifecycle import exits as exiting
@@ -22,7 +20,6 @@ from cashops.storage.problems import Refused
 from cashops_tests.snapshots import CHECKOUT, assert_current
 
 NOW = datetime(2024, 1, 1, tzinfo=UTC)
-ENGINE = sa.create_engine("sqlite://", poolclass=sa.StaticPool)
 LADDERS = [
     [(0, "email"), (5, "call"), (10, "email"), (15, "suspend"), (30, "write_off")],
     [(3, "email"), (3, "call"), (3, "email"), (8, "suspend"), (9, "email"), (12, "write_off")],
@@ -48,22 +45,17 @@ OUTCOMES = {
     "done": lambda case, message: execution.answered(case, message, is_done=True, remark=None),
     "refused": lambda case, message: execution.answered(case, message, is_done=False, remark="why"),
 }
-MOVES = set()
+SEEDS, MOVES = 20, set()
 
 
-class Collections(RuleBasedStateMachine):
+class Collections:
     """One unit, which pays for a child. Every change is saved to a real database, and loaded again."""
 
-    @initialize(ladder=st.sampled_from(LADDERS), age=st.sampled_from([1, 12]))
-    def start(self, ladder, age):
-        self.db, self.today = ENGINE.connect(), date(2024, 3, 1)
+    def __init__(self, db, ladder, age):
+        self.db, self.today = db, date(2024, 3, 1)
         self.due, self.amount, self.facts = self.today - timedelta(age), 100, {"email": "u@example.com"}
         self.disputed, self.mode, self.ladder = 0, "live", ladder
         self.sweep()
-
-    def teardown(self):
-        if hasattr(self, "db"):
-            self.db.close()  # which rolls everything back
 
     @contextmanager
     def working(self):
@@ -90,36 +82,30 @@ class Collections(RuleBasedStateMachine):
         for case in live:
             assert not [each for each in case.actions if each.state == "scheduled" and each.due_on <= self.today]
 
-    @rule(days=st.sampled_from([0, 1, 3, 5, 20]))
     def time_passes(self, days):
         self.today += timedelta(days)
         self.sweep()
 
-    @rule(amount=st.sampled_from([0, 60, 100]), disputed=st.sampled_from([0, 0, 0, 100]))
-    def the_debt_changes(self, amount, disputed):
-        self.amount, self.disputed = amount, disputed
+    def the_debt_changes(self, debt):
+        self.amount, self.disputed = debt
         self.sweep()
 
-    @rule(facts=st.sampled_from([{}, {}, {"email": None}, {"hold": "why"}, {"exempt": True}, {"email": "v@example.com"}]))
     def the_unit_changes(self, facts):
         self.facts = {"email": "u@example.com"} | facts
         self.sweep()
 
-    @rule(ladder=st.sampled_from(LADDERS), mode=st.sampled_from(["live", "live", "live", "shadow"]))
-    def the_policy_changes(self, ladder, mode):
-        self.ladder, self.mode = ladder, mode
+    def the_policy_changes(self, policy):
+        self.ladder, self.mode = policy
         self.sweep(replan=True)
 
-    @rule(names=st.lists(st.sampled_from(sorted(DECISIONS)), min_size=1, max_size=2))
-    def a_person_decides(self, names):
-        for name in names:
-            with suppress(Refused), self.working() as store:
-                for case in self.cases(store):
-                    if case.is_live:
-                        DECISIONS[name](case)
+    def a_person_decides(self, name):
+        with suppress(Refused), self.working() as store:
+            for case in self.cases(store):
+                if case.is_live:
+                    DECISIONS[name](case)
 
-    @rule(name=st.sampled_from([*sorted(OUTCOMES), "sent", "sent", "sent"]))
     def the_outbox_works(self, name):
+        self.sweep()
         with self.working() as store:
             for case in self.cases(store):
                 for message in list(case.messages):
@@ -131,14 +117,12 @@ class Collections(RuleBasedStateMachine):
                         with suppress(Refused):
                             OUTCOMES[name](case, message)
 
-    @rule()
-    def archive(self):
+    def archive(self, _):
         with self.working() as store:
             for case in self.cases(store):
                 if case.record.state == "exited":
                     exiting.archive(case)
 
-    @invariant()
     def every_case_is_sound(self):
         for case in self.cases(Store(self.db, "test", self.today, NOW)):
             record, pending = case.record, case.pending
@@ -159,9 +143,32 @@ class Collections(RuleBasedStateMachine):
             assert all(each.done_on for each in case.actions if each.state not in PENDING)
 
 
+# Each event, how often it happens, and what it may be given.
+EVENTS = [
+    (Collections.time_passes, 9, [0, 1, 3, 5, 5, 20]),
+    (Collections.the_debt_changes, 2, [(0, 0), (60, 0), (100, 0), (100, 0), (100, 100)]),
+    (
+        Collections.the_unit_changes,
+        2,
+        [{}, {}, {}, {"email": None}, {"hold": "why"}, {"exempt": True}, {"email": "v@x.example"}],
+    ),
+    (Collections.the_policy_changes, 1, [(ladder, mode) for ladder in LADDERS for mode in ("live", "live", "shadow")]),
+    (Collections.a_person_decides, 6, [*DECISIONS, "resolve", "resume", "complete"]),
+    (Collections.the_outbox_works, 8, [*OUTCOMES, *["sent"] * 5]),
+    (Collections.archive, 1, [None]),
+]
+
+
 def test_no_order_of_events_breaks_an_invariant_and_every_transition_is_used():
-    stored.records.metadata.create_all(ENGINE)
-    run_state_machine_as_test(Collections, settings=settings(max_examples=40, stateful_step_count=30))
+    engine = sa.create_engine("sqlite://", poolclass=sa.StaticPool)
+    stored.records.metadata.create_all(engine)
+    for seed in range(SEEDS):
+        dice = random.Random(seed)
+        with engine.connect() as db:  # which is rolled back
+            collections = Collections(db, dice.choice(LADDERS), age=dice.choice([1, 12]))
+            for event, _, choices in dice.choices(EVENTS, [weight for _, weight, _ in EVENTS], k=50):
+                event(collections, dice.choice(choices))
+                collections.every_case_is_sound()
     for machine, size in ((machines.RECORDS, (5, 10)), (machines.ACTIONS, (7, 12))):
         assert (len(machine.states), len(machine.transitions)) == size
         assert machine.transitions.keys() - {move[1:] for move in MOVES if move[0] == machine.name} == set()

@@ -51,7 +51,9 @@ def test_smtp_with_tls_and_a_password_keeps_a_customers_text_as_text(billing, mo
     authority.issue_cert("localhost").configure_cert(context)
     authority.cert_pem.write_to_path(tmp_path / "ca.pem")
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
-    billing.rule("templates/reminder.txt", "Subject: For {{ account_name }}", "", ".", "{{ account_name }} owes {{ amount }}")
+    billing.rule(
+        "templates/reminder.txt", "Subject: For {{ account_name }}", "", ".", "{{ account_name }} owes {{ amount }}"
+    )
     billing.change("accounts", "account_id,name", 'U,"Müller {{ 7 }}\nBcc: x@example.com"')
     billing.customer()
 

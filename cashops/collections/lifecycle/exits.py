@@ -7,7 +7,8 @@ from cashops.collections.lifecycle.machines import GONE, IN_DOUBT, UNSENT
 
 REASONS = (
     *("paid", "restated", "written_off", "account_status", "unit_status", "exempt", "paid_by_another"),
-    "no_longer_follows", "below_exit",
+    "no_longer_follows",
+    "below_exit",
 )
 
 

@@ -60,7 +60,11 @@ RECORDS = table(
     text("state", "Open, active and paused ones are live.", *machines.RECORDS.states),
     day("opened_on", "When cashops opened it."),
     day("exited_on", "When it exited.").optional,
-    text("exit_reason", "Why. Restated: a file was retracted, or read differently. Below exit: the exit amount rose.", *exits.REASONS).optional,
+    text(
+        "exit_reason",
+        "Why. Restated: a file was retracted, or read differently. Below exit: the exit amount rose.",
+        *exits.REASONS,
+    ).optional,
     day("entered_on", "The day from which its ladder counts; earlier than opened_on for a standing debt."),
     ACCOUNT.optional,
     SEGMENT,
