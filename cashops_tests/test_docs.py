@@ -6,6 +6,7 @@ import pytest
 from pydantic import BaseModel
 
 from cashops.cash.settings import CashSettings
+from cashops.collections.settings import CollectionsSettings
 from cashops.storage.settings import ProjectSettings
 from cashops_tests.snapshots import CHECKOUT
 
@@ -42,7 +43,7 @@ def setting_names(model):
             yield from setting_names(type(field.default))
 
 
-@pytest.mark.parametrize("model", [ProjectSettings, CashSettings])
+@pytest.mark.parametrize("model", [ProjectSettings, CashSettings, CollectionsSettings])
 def test_every_setting_is_documented(model):
     words = {word for page in PAGES for word in re.findall(r"\w+", page.read_text())}
     assert set(setting_names(model)) <= words

@@ -1,4 +1,4 @@
-"""`explain`, of a cash figure or of a counterparty."""
+"""`explain`, of a cash figure, a bill unit or a counterparty."""
 
 import re
 from typing import Annotated
@@ -6,9 +6,10 @@ from typing import Annotated
 import typer
 
 from cashops.cli.cash import explaining as cash
+from cashops.cli.collections.reading import explain_unit
 from cashops.cli.counterparties import explaining as counterparties
 from cashops.cli.counterparties.published import KnownOn, Limit, RunOption
-from cashops.cli.options import Format, FormatOption, VersionOption, parse_month
+from cashops.cli.options import Format, FormatOption, VersionOption, parse_month, project_of
 
 
 def explain(
@@ -19,6 +20,9 @@ def explain(
     ] = None,
     parameter: Annotated[str | None, typer.Argument(help="After a month, a line of the statement.")] = None,
     transaction: Annotated[str | None, typer.Option(metavar="ID", help="Follow one transaction instead.")] = None,
+    unit: Annotated[
+        str | None, typer.Option(metavar="ID", help="Say why a bill unit is or is not in collections.")
+    ] = None,
     limit: Limit = 20,
     form: FormatOption = Format.TABLE,
     version: VersionOption = None,
@@ -26,7 +30,11 @@ def explain(
     run: RunOption = None,
 ) -> None:
     """Go from a figure to its transactions and rule, or from a counterparty to its records, and on to file and row."""
-    if subject is None or re.fullmatch(r"\d+([-/]\d+)+", subject):
+    if unit is not None:
+        if subject or transaction or known_on or run:
+            raise typer.BadParameter("--unit goes with no other subject.")
+        explain_unit(project_of(context), unit, version, form, limit)
+    elif subject is None or re.fullmatch(r"\d+([-/]\d+)+", subject):
         if known_on or run:
             raise typer.BadParameter("--as-known-on and --run are for a counterparty.")
         cash.explain(context, parse_month(subject) if subject else None, parameter, transaction, limit, form, version)

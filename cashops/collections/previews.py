@@ -104,7 +104,7 @@ def _effects(case: Case, last_day: date) -> Iterator[tuple[object, ...]]:
     is_stuck = record.state == "paused"
     for action in case.actions:
         is_stuck |= action.state == "blocked"
-        starts = action.action_id in moved and action.state in ("in_progress", "completed")
+        starts = action.action_id in moved and action.state in ("ready", "in_progress", "completed")
         if starts or (action.state == "scheduled" and action.due_on <= last_day and not is_stuck):
             detail = "in shadow" if record.is_shadow else action.template
             yield effect(max(action.due_on, case.today), action.action, detail, starts or is_new or is_replanned)

@@ -1,4 +1,4 @@
-"""The baseline: DuckDB alone loads the same exports, deduplicates them, summarises the bills and writes sorted Parquet."""
+"""The baseline: DuckDB alone loads the same exports, deduplicates and summarises them, and writes sorted Parquet."""
 
 import sys
 from pathlib import Path

@@ -20,11 +20,13 @@ _DIRECTORY = {
 # One bill a month for each unit, in order of issue. The newest is unpaid, and a debtor's last three are.
 _BILLS = """
 select 'B' || (100000000 + i) as bill_id, 'U' || n as bill_unit_id, issued as bill_date, issued + 30 as due_date,
-    total, if(is_open, total, 0)::decimal(18, 2) as amount_due, 'USD' as currency, if(is_open, null, issued + 25) as closed_date,
+    total, if(is_open, total, 0)::decimal(18, 2) as amount_due, 'USD' as currency,
+    if(is_open, null, issued + 25) as closed_date,
     coalesce(closed_date, issued)::timestamp + to_seconds(i % 80000) as updated_at
 from (
     select i, ({bills} - 1 - i) % {accounts} as n, ({bills} - 1 - i) // {accounts} as age,
-        date '{today}' - (2 + 30 * age + n % 27)::int as issued, (20000 + hash(i) % 500000)::decimal(18, 0) * 0.01 + 10000 as total,
+        date '{today}' - (2 + 30 * age + n % 27)::int as issued,
+        (20000 + hash(i) % 500000)::decimal(18, 0) * 0.01 + 10000 as total,
         age = 0 or (age < 3 and n % 50 != 49 and n - n // 50 < {debtors}) as is_open
     from range({bills}) as bills(i)
 )

@@ -110,7 +110,7 @@ class Collections:
             for case in self.cases(store):
                 for message in list(case.messages):
                     if message.state == "queued":
-                        assert not message.action_id or (case.record.state == "active" and not case.record.is_shadow)
+                        assert not message.action_id or (case.record.state in ("open", "active") and not case.record.is_shadow)
                         execution.leaving(case, message)
                         message.transport, message.recipient = "smtp", self.facts["email"]
                     if message.state == "sending" or (message.state in ("unknown", "sent") and name != "sent"):
@@ -136,7 +136,7 @@ class Collections:
             assert not (record.exit_reason == "paid" and record.suspended_units)
             for message in case.messages:
                 action = case.action_of(message)
-                assert not action or message.state not in UNSENT or action.state == "in_progress"
+                assert not action or message.state not in UNSENT or action.state in ("ready", "in_progress")
                 if action and message.kind != "notice" and message.state in UNSENT and not case.is_stirred:
                     assert record.notified_on
             assert all(case.message_of(e) or e.action == "call" for e in pending if e.state == "in_progress")

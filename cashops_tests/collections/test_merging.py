@@ -149,19 +149,24 @@ def random_files(dice):
     """Every version has a time of its own, so no order of arrival may matter."""
     times = iter(dice.sample([f"2024-02-{day:02}T{hour:02}:00:00Z" for day in range(1, 29) for hour in range(24)], 300))
     due = [date(2024, 3, 5) + timedelta(days) for days in (-95, -31, -30, -1, 0, 1, 3)]
+    # Each feed's header, its keys, and the choices for its other columns.
     rows = {
-        "bills": (f"{BILL},currency", lambda: f"{dice.choice('UVWX')},{dice.choice(due)},{dice.choice([0, 5, 70, -9])},{dice.choice(['', 'EUR'])}", "12345678"),
-        "bill_units": ("bill_unit_id,account_id,paying_unit_id", lambda: f"{dice.choice('AB')},{dice.choice(['', '', 'U', 'V'])}", "UVWX"),
-        "accounts": ("account_id,status", lambda: dice.choice(["active", "closed"]), "AB"),
-        "payments": ("payment_id,bill_unit_id,amount,unapplied_amount", lambda: f"{dice.choice('UVWX')},9,{dice.choice('09')}", "pq"),
-    }  # fmt: skip
+        "bills": (f"{BILL},currency", "12345678", ["UVWX", due, [0, 5, 70, -9], ["", "EUR"]]),
+        "bill_units": ("bill_unit_id,account_id,paying_unit_id", "UVWX", ["AB", ["", "", "U", "V"]]),
+        "accounts": ("account_id,status", "AB", [["active", "closed"]]),
+        "payments": ("payment_id,bill_unit_id,amount,unapplied_amount", "pq", ["UVWX", "9", "09"]),
+    }
+
+    def rest(feed):
+        return ",".join(str(dice.choice(choices)) for choices in rows[feed][2])
+
     for feed in [*rows, "bills", "bills"] * 2:
-        header, rest, keys = rows[feed]
+        header, keys, _ = rows[feed]
         if dice.random() < 0.35:
-            lines = [f"{key},{rest()},{next(times)}" for key in dice.sample(keys, len(keys) // 2 + 1)]
+            lines = [f"{key},{rest(feed)},{next(times)}" for key in dice.sample(keys, len(keys) // 2 + 1)]
             yield f"{feed}/snapshot", f"{header},updated_at", *lines
         else:
-            lines = [f"{dice.choice(keys)},{rest()},{next(times)},{dice.choice('IUUD')}" for _ in keys]
+            lines = [f"{dice.choice(keys)},{rest(feed)},{next(times)},{dice.choice('IUUD')}" for _ in keys]
             yield f"{feed}/cdc", f"{header},updated_at,op", *lines
 
 

@@ -17,9 +17,9 @@ FIRST_RETRY, LONGEST_RETRY = timedelta(minutes=1), timedelta(hours=6)
 
 
 def start(case: Case, facts: Facts, policy: Policy) -> None:
-    """A message is only queued here, in the same transaction as its action's change of state."""
+    """A message is only queued here, in the transaction that makes its action ready."""
     action = next(iter(case.pending), None)
-    if not action or action.state != "ready":
+    if not action or action.state != "ready" or steps.is_under_way(case, action):
         return
     record, balance = case.record, facts.balance(case.record.currency)
     if obstacle := gates.obstacle(case, action, facts, policy):
@@ -34,10 +34,8 @@ def start(case: Case, facts: Facts, policy: Policy) -> None:
         whom = " ".join(filter(None, [facts.contact_name or facts.name or facts.bill_unit_id, facts.phone]))
         case.ask("call", f"Call {whom} about the overdue balance.", action)
     elif action.action == "email":
-        steps.begin(case, action)
         case.queue("notice", action, balance.payable, {})
     else:
-        steps.begin(case, action)
         message = case.queue(action.action, action, *sanction(case, action, facts))
         if policy.settings.handoffs.needs_approval(message.amount, record.currency):
             case.move_message(message, "awaiting_approval")
@@ -55,11 +53,13 @@ def sanction(case: Case, action: Action, facts: Facts) -> tuple[Decimal, dict[st
 def _running(case: Case, message: Message) -> Action | None:
     """Its action, if that is still waiting on it."""
     action = case.action_of(message)
-    return action if action and action.state == "in_progress" and case.message_of(action) is message else None
+    return action if action and action.state in ("ready", "in_progress") and case.message_of(action) is message else None
 
 
 def leaving(case: Case, message: Message) -> None:
     """From here on it may have left, so a payment must be answered by undoing it."""
+    if action := case.action_of(message):
+        steps.begin(case, action)
     case.move_message(message, "sending")
     message.attempts, message.sent_at, message.sent_on = message.attempts + 1, case.turn.now, case.today
     record = case.record

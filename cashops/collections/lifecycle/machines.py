@@ -49,7 +49,7 @@ ACTIONS = Machine(
         ("scheduled", "ready"): "falls due",
         ("scheduled", "historical"): "a later notice is due too",
         ("scheduled", "cancelled"): "exit or skip",
-        ("ready", "in_progress"): "queued, or made a task",
+        ("ready", "in_progress"): "its message leaves, or it becomes a task",
         ("ready", "blocked"): "a gate, hold or pause",
         ("ready", "cancelled"): "exit or skip",
         ("blocked", "ready"): "released",

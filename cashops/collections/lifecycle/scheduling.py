@@ -13,14 +13,14 @@ def advance(case: Case, facts: Facts, policy: Policy) -> None:
     """Afterwards each due action is ready, blocked or in progress, and only the first can be other than blocked."""
     if not case.is_live:
         return
-    if case.pending and case.pending[0].state == "in_progress":
+    if case.pending and steps.is_under_way(case, case.pending[0]):
         _reconsider(case, case.pending[0], facts, policy)
-    if not (case.pending and case.pending[0].state == "in_progress"):
+    if not (case.pending and steps.is_under_way(case, case.pending[0])):
         _catch_up(case)
     for place, action in enumerate(due := _due(case)):
         if place:
             steps.block(case, action, f"waits for step {due[0].step}")
-        elif action.state != "in_progress":
+        elif not steps.is_under_way(case, action):
             _release_or_block(case, action, facts, policy)
     _plan_review(case, policy)
 

@@ -37,8 +37,14 @@ def unblock(case: Case, action: Action, reason: str) -> None:
         case.move_action(action, "scheduled", reason)
 
 
+def is_under_way(case: Case, action: Action) -> bool:
+    """In progress, or ready with a message that waits in the outbox for a guard or an approval."""
+    message = case.message_of(action) if action.state == "ready" else None
+    return action.state == "in_progress" or bool(message and message.state in UNSENT)
+
+
 def can_recall(case: Case, action: Action) -> bool:
-    """Whether nothing of an action in progress has left yet."""
+    """Whether nothing of an action that is under way has left yet."""
     message = case.message_of(action)
     return not message or message.state in UNSENT
 
