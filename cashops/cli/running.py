@@ -110,6 +110,7 @@ def scratch_copy(project: Project, folder: Path) -> Project:
     scratch = Project(folder)
     shutil.copytree(project.rules, scratch.rules)
     scratch.data.mkdir()
+    scratch.scratch_marker.touch()
     scratch.inbox.symlink_to(project.inbox)
     operations.snapshot(project, scratch)
     for shared in (project.bronze, *map(project.models, FRONTS)):

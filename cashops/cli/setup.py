@@ -39,7 +39,7 @@ def demo(
     dagster_port: DagsterPort = 3000,
 ) -> None:
     """Fill a project with synthetic data, run everything, then do `up`. Refuses one with real inputs."""
-    from cashops.demo import filling
+    from cashops.demo import billing_story, filling
 
     project = Project((context.obj.folder / folder).resolve())
     day = today(project)
@@ -49,6 +49,7 @@ def demo(
         terminal.note(f"Running cash as of {earlier}, to have a forecast to compare with")
         running.launch(project, "cash", earlier)
         filling.catch_up(project)
+        billing_story.play(project, day)
     if not all(running.run_domains(project, list(FRONTS), day, train)):
         raise typer.Exit(1)
     if serve:

@@ -91,7 +91,8 @@ def _take_promises(db: sa.Connection, day: date, is_recent: bool) -> Iterator[Ch
     newest = sa.select(records).filter_by(state="active", is_shadow=False, follows_record_id=None)
     found = db.execute(newest.order_by(records.c.record_id.desc())).all()
     for record in found[:3]:
-        amount = min(record.overdue_amount, sum(map(Decimal, record.bills.values()), Decimal()))
+        everything = sum(map(Decimal, record.bills.values()), Decimal())
+        amount = everything if record is found[0] else record.overdue_amount
         yield decisions.promise(record.bill_unit_id, amount, day + timedelta(16), "Agreed by telephone")
     if is_recent and len(found) >= 5:
         yield decisions.dispute(found[-1].bill_unit_id, "Says that one visit was billed twice")

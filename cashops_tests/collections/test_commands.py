@@ -82,7 +82,9 @@ def test_check_sends_nothing_even_with_a_transport(billing, cashops):
     with Mailbox().serving() as mailbox:
         server = f"smtp: {{host: localhost, port: {mailbox.port}, security: none}}"
         every_day = "days: [monday, tuesday, wednesday, thursday, friday, saturday, sunday]"
-        billing.settings(f"mail: {{transport: smtp, sender: a@example.com, {server}}}", f"guards: {{hours: off, {every_day}}}")
+        billing.settings(
+            f"mail: {{transport: smtp, sender: a@example.com, {server}}}", f"guards: {{hours: off, {every_day}}}"
+        )
         billing.customer()
         assert "none failed" in cashops("check").out
         assert (billing.records, mailbox.received) == ([], [])

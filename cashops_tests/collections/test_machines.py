@@ -110,7 +110,9 @@ class Collections:
             for case in self.cases(store):
                 for message in list(case.messages):
                     if message.state == "queued":
-                        assert not message.action_id or (case.record.state in ("open", "active") and not case.record.is_shadow)
+                        assert not message.action_id or (
+                            case.record.state in ("open", "active") and not case.record.is_shadow
+                        )
                         execution.leaving(case, message)
                         message.transport, message.recipient = "smtp", self.facts["email"]
                     if message.state == "sending" or (message.state in ("unknown", "sent") and name != "sent"):

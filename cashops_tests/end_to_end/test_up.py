@@ -1,4 +1,4 @@
-"""The rule-edit loop with real processes: `init`, `up`, a drop, an edit, a bad edit, and Ctrl-C."""
+"""The rule-edit loop with real processes: `init`, `up`, a drop, an edit, a bad edit, a billing change, and Ctrl-C."""
 
 import signal
 import subprocess
@@ -8,6 +8,7 @@ import psutil
 
 from cashops.storage import operations, runs
 from cashops_tests.benchmarks.measuring import CASHOPS, free_port, wait_for
+from cashops_tests.collections.support import Billing
 from cashops_tests.support import Books
 
 PATIENCE = 240
@@ -34,6 +35,9 @@ def test_sensors_publish_a_drop_and_an_edit_and_ctrl_c_stops_everything(tmp_path
         books.rules("r1,GL_EXACT,4000,,,,Sails")
         wait_for(is_refused, PATIENCE)
         assert shows("Sales")
+        billing = Billing(books)
+        billing.customer()
+        wait_for(lambda: billing.live == ["U"] and billing.notices, PATIENCE)
         with urllib.request.urlopen(f"http://127.0.0.1:{port}/server_info") as answer:
             assert b"dagster_version" in answer.read()
         [_, _, link] = (server.stdout.readline().strip() for _ in range(3))

@@ -53,7 +53,9 @@ def sanction(case: Case, action: Action, facts: Facts) -> tuple[Decimal, dict[st
 def _running(case: Case, message: Message) -> Action | None:
     """Its action, if that is still waiting on it."""
     action = case.action_of(message)
-    return action if action and action.state in ("ready", "in_progress") and case.message_of(action) is message else None
+    return (
+        action if action and action.state in ("ready", "in_progress") and case.message_of(action) is message else None
+    )
 
 
 def leaving(case: Case, message: Message) -> None:
