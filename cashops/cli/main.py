@@ -11,6 +11,7 @@ import typer
 
 from cashops.cli import deciding, exporting, inspecting, reading, running, setup, status, terminal, up, users
 from cashops.cli.cash import explaining, forecasting, reconciling, statement
+from cashops.cli.collections import commands as collections
 from cashops.cli.connectors import commands as connectors
 from cashops.cli.counterparties import assuring
 from cashops.cli.counterparties import commands as counterparties
@@ -42,6 +43,7 @@ for _panel, _commands in _PANELS.items():
     for _command in _commands:
         app.command(rich_help_panel=_panel)(_command)
 app.add_typer(connectors.app, name="connectors", rich_help_panel="Run")
+app.add_typer(collections.app, name="collections", rich_help_panel="Collections")
 app.add_typer(counterparties.app, name="counterparties", rich_help_panel="Counterparties")
 app.add_typer(users.app, name="users", rich_help_panel="Set up")
 

@@ -20,7 +20,7 @@ _PLACES = ("Alder", "Birch", "Cedar", "Dunlin", "Egret", "Fennel", "Garnet", "He
 _FEATURES = ("Bay", "Hill", "Vale")
 _TRADES = ("Household", "Family", "Works", "Health Plan", "Clinic", "Labs", "Care Home", "Institute", "Pharmacy")
 _TRADES_BY_SEGMENT = dict(zip(SEGMENTS, (*_TRADES, "Academy", "County", "Assistance"), strict=True))
-_EXEMPT, _DISPUTING = 1026, 1039
+_EXEMPT, _DISPUTING, ALWAYS_BEHIND = 1026, 1039, 1030
 _CENT = Decimal("0.01")
 
 
@@ -64,7 +64,7 @@ def _customers(today: date, seed: int) -> Iterator[_Customer]:
     for number, (place, feature, segment) in enumerate(product(_PLACES, _FEATURES, SEGMENTS), start=1000):
         currency = dice.choice(CURRENCIES[1:4]) if segment == "Overseas" else "USD"
         customer = _Customer(number, f"{place} {feature} {_TRADES_BY_SEGMENT[segment]}", segment, currency)
-        lateness = dice.choice((-6, -3, -3, 0, 0, 2, 12, 28))
+        lateness = 80 if number == ALWAYS_BEHIND else dice.choice((-6, -3, -3, 0, 0, 2, 12, 28))
         stops = None
         if number % 12 == number // 12 % 12 or number % 36 == 0 or number in (_EXEMPT, _DISPUTING):
             stops = today - timedelta(dice.randint(40, 200))
@@ -76,7 +76,7 @@ def _customers(today: date, seed: int) -> Iterator[_Customer]:
             if stops and issued > stops + timedelta(30):
                 break
             total = (SEGMENTS[segment][0] * Decimal(dice.randint(6000, 14000)) / 10000).quantize(_CENT)
-            paid_on = issued + timedelta(max(3, 30 + lateness + round(dice.gauss(0, 3 + abs(lateness) / 3))))
+            paid_on = issued + timedelta(max(3, 30 + lateness + round(dice.gauss(0, 3 + min(abs(lateness), 15) / 3))))
             customer.bills.append(
                 _Bill(f"{number}-{month + 1:02}", issued, total, None if stops and paid_on > stops else paid_on)
             )

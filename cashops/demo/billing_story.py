@@ -5,7 +5,6 @@ import shutil
 import uuid
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, timedelta
-from decimal import Decimal
 from pathlib import Path
 
 import duckdb
@@ -90,10 +89,9 @@ def _clear_the_list(db: sa.Connection) -> Iterator[Change]:
 def _take_promises(db: sa.Connection, day: date, is_recent: bool) -> Iterator[Change]:
     newest = sa.select(records).filter_by(state="active", is_shadow=False, follows_record_id=None)
     found = db.execute(newest.order_by(records.c.record_id.desc())).all()
-    for record in found[:3]:
-        everything = sum(map(Decimal, record.bills.values()), Decimal())
-        amount = everything if record is found[0] else record.overdue_amount
-        yield decisions.promise(record.bill_unit_id, amount, day + timedelta(16), "Agreed by telephone")
+    behind = [record for record in found[3:] if record.bill_unit_id == f"U-{billing.ALWAYS_BEHIND}"]
+    for record in found[:3] + behind:
+        yield decisions.promise(record.bill_unit_id, record.overdue_amount, day + timedelta(16), "Agreed by telephone")
     if is_recent and len(found) >= 5:
         yield decisions.dispute(found[-1].bill_unit_id, "Says that one visit was billed twice")
         yield decisions.pause(found[-2].bill_unit_id, "Applying for financial assistance", day + timedelta(30))
