@@ -17,7 +17,7 @@ from cashops.storage.problems import Refused, counted
 from cashops.storage.project import Project
 
 if TYPE_CHECKING:
-    from cashops.cash.inspection import Inspection
+    from cashops.intake.inspection import Inspection
 
 SAMPLE_ROWS = 5
 
@@ -41,7 +41,7 @@ def inspect(
     ] = False,
 ) -> None:
     """Show how a file would be read, and propose its entry in rules/feeds.yaml."""
-    from cashops.cash import inspection
+    from cashops.actions.inspecting import INSPECTORS, domain_of
 
     project = project_of(context)
     path = file.parent.resolve() / file.name
@@ -49,7 +49,7 @@ def inspect(
     in_inbox = path.is_relative_to(inbox)
     folder = feed or (path.parent.relative_to(inbox).as_posix() if in_inbox else None)
     chosen: dict[str, Any] = _pairs(setting, "--set") | ({"columns": _pairs(column, "--column")} if column else {})
-    found = inspection.inspect(project, path, folder, chosen)
+    found = INSPECTORS[domain_of(folder)](project).inspect(path, folder, chosen)
     _show(found)
     if found.problems:
         terminal.problems(map(str, found.problems))
@@ -83,7 +83,7 @@ def _write(context: typer.Context, project: Project, found: "Inspection", path: 
         moves = path.is_relative_to(project.inbox.resolve())
         (shutil.move if moves else shutil.copyfile)(path, target)
         terminal.result(f"{'Moved' if moves else 'Copied'} to data/inbox/{found.folder}.")
-    terminal.result("Next: `cashops run`, then `cashops statement`.")
+    terminal.result(f"Next: `cashops run`{', then `cashops statement`' * found.folder.startswith('cash/')}.")
 
 
 def _show(found: "Inspection") -> None:

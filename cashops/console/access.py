@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from cashops.actions.actors import Actor, Role
+from cashops.counterparties.tiers import CONFIDENTIAL, INTERNAL, RESTRICTED, TIERS
 from cashops.storage.problems import Refused
 
 # Any one of the roles is enough.
@@ -17,6 +18,11 @@ AUDITOR: Need = (Role.APPROVER, Role.ADMINISTRATOR)
 OPERATOR: Need = (Role.TREASURER, Role.COLLECTOR, Role.ANALYST)
 # Whoever can make a request, and so may withdraw it, or can decide one.
 DECIDER: Need = (*OPERATOR, Role.APPROVER)
+# The highest classification tier that each role may read.
+CLEARANCES = dict.fromkeys(Role, CONFIDENTIAL) | {Role.ADMINISTRATOR: INTERNAL}
+CLEARANCES |= dict.fromkeys((Role.ANALYST, Role.APPROVER), RESTRICTED)
+CLEARED: Need = tuple(role for role in Role if CLEARANCES[role] != INTERNAL)
+FULLY_CLEARED: Need = tuple(role for role in Role if CLEARANCES[role] == RESTRICTED)
 
 # Whose files and rules each domain's are.
 OWNERS = {"cash": Role.TREASURER, "collections": Role.COLLECTOR, "counterparties": Role.ANALYST}
@@ -28,6 +34,10 @@ class SignedOut(Exception):
 
 class Forbidden(Refused):
     pass
+
+
+def clearance(actor: Actor) -> str:
+    return max((CLEARANCES[role] for role in actor.roles), key=TIERS.index, default=INTERNAL)
 
 
 def allows(actor: Actor, need: Need) -> bool:

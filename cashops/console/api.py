@@ -4,6 +4,7 @@ import inspect
 import tempfile
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, is_dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -16,11 +17,12 @@ from pydantic import ConfigDict, Field, create_model
 from starlette.exceptions import HTTPException
 
 from cashops.actions import idempotency, uploads
+from cashops.actions.collections import receipts
 from cashops.actions.idempotency import Conflict
 from cashops.console import access, registry
 from cashops.console.access import Forbidden, SignedOut
 from cashops.console.exports import board_pack, tables
-from cashops.console.guard import UPLOADS, credential_of, csrf_token, problems
+from cashops.console.guard import UPLOADS, WEBHOOK, credential_of, csrf_token, problems, site_of
 from cashops.console.listings import Page, Paging
 from cashops.console.registry import PREFIX, Endpoint
 from cashops.console.site import NothingPublished, Visit
@@ -121,8 +123,8 @@ def _add(router: APIRouter, endpoint: Endpoint[Any]) -> None:
         dependencies=[Depends(allowed)],
         response_model=Page if endpoint.style == "listing" else inspect.signature(endpoint.function).return_annotation,
         operation_id=endpoint.name,
-        summary=inspect.cleandoc(endpoint.function.__doc__ or "").partition("\n")[0],
-        description=f"{inspect.cleandoc(endpoint.function.__doc__ or '')}\n\nRole: {roles}.",
+        summary=endpoint.doc.partition(". ")[0].rstrip("."),
+        description=f"{endpoint.doc}\n\nRole: {roles}.",
         tags=[endpoint.path.split("/")[1]],
     )
 
@@ -147,6 +149,12 @@ async def upload(request: Request, name: str) -> Uploaded:
             async for chunk in request.stream():
                 file.write(chunk)
         return Uploaded(await to_thread.run_sync(uploads.put_aside, visit.project, name, path, visit.now))
+
+
+async def mail_webhook(request: Request) -> Response:
+    """Mailgun's delivery receipts. It needs Mailgun's signature instead of a login."""
+    arguments = site_of(request).project, await request.body(), datetime.now(UTC)
+    return Response(status_code=await to_thread.run_sync(receipts.handle_webhook, *arguments))
 
 
 async def _refused(request: Request, error: Exception) -> Response:
@@ -175,6 +183,7 @@ def install(app: FastAPI) -> None:
         UPLOADS.removeprefix(PREFIX), upload, methods=["POST"], tags=["uploads"], operation_id="upload"
     )
     app.include_router(router)
+    app.add_api_route(WEBHOOK, mail_webhook, methods=["POST"], tags=["collections"], operation_id="mail_webhook")
     app.add_api_route("/api/{path:path}", _no_route, methods=["GET", "POST", "PUT", "DELETE"], include_in_schema=False)
     for kind in (Refused, SignedOut, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _refused)

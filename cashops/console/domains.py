@@ -1,17 +1,21 @@
-"""What the pages that span the domains need to know of each: its feeds and its rule files."""
+"""What the pages that span the domains need to know of each: its uploads and its rule files."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from cashops.actions.actors import Role
-from cashops.cash import feeds as cash_feeds
 from cashops.cash import rule_tables as cash_tables
 from cashops.cash import rules as cash_rules
+from cashops.collections import rules as collection_rules
+from cashops.collections import settings as collection_settings
+from cashops.collections import wording
 from cashops.console import access
 from cashops.console.access import Need
+from cashops.counterparties import rule_tables as counterparty_tables
+from cashops.counterparties import rules as counterparty_rules
 from cashops.intake import feeds
-from cashops.intake.feeds import Feed
 from cashops.intake.rule_files import RuleFiles
 from cashops.intake.rule_rows import RuleTable
 from cashops.storage import settings
@@ -21,7 +25,6 @@ from cashops.storage.problems import Refused, did_you_mean
 @dataclass(frozen=True)
 class Domain:
     name: str
-    feeds: Sequence[Feed]
     # Adds whatever is wrong to the files' problems.
     parse: Callable[[RuleFiles], object]
     # What can be uploaded, which options of a reading matter, and the page that shows the result.
@@ -39,6 +42,8 @@ class RuleFile:
     # Those that read it.
     domains: Sequence[str]
     table: RuleTable[Any] | None = None
+    # What stands in for it while it is missing.
+    built_in: str = ""
 
 
 def _tables(role: Role, tables: Sequence[RuleTable[Any]]) -> list[RuleFile]:
@@ -48,11 +53,24 @@ def _tables(role: Role, tables: Sequence[RuleTable[Any]]) -> list[RuleFile]:
 DOMAINS = {
     "cash": Domain(
         "cash",
-        cash_feeds.FEEDS,
         cash_rules.parse,
         "A ledger export as CSV, Excel or Parquet; or a bank statement as BAI2, MT940, CAMT.053 or OFX.",
         ("sign", "date_order", "decimal", "bad_rows"),
         "/statement",
+    ),
+    "collections": Domain(
+        "collections",
+        collection_rules.parse,
+        "An export of open invoices is enough to start. Accounts, contacts, payments and changes can follow.",
+        ("snapshots", "date_order", "decimal", "bad_rows"),
+        "/collections",
+    ),
+    "counterparties": Domain(
+        "counterparties",
+        counterparty_rules.parse,
+        "A source's records, people, accounts, transactions, alerts or findings.",
+        ("snapshots", "date_order", "bad_rows"),
+        "/counterparties",
     ),
 }
 
@@ -64,6 +82,15 @@ RULE_FILES: Mapping[str, RuleFile] = {
         RuleFile(
             cash_rules.SETTINGS_FILE, "Currency, opening balance, cleaning and forecast.", access.TREASURER, ["cash"]
         ),
+        *_tables(Role.COLLECTOR, collection_rules.RULE_TABLES),
+        # It says what needs approval, and where mail and its password go.
+        RuleFile(
+            collection_settings.FILE, "Mail, guards, hand-offs and shadow mode.", access.ADMINISTRATOR, ["collections"]
+        ),
+        *_tables(Role.ANALYST, counterparty_tables.VOCABULARY),
+        *_tables(Role.ADMINISTRATOR, [counterparty_tables.TIERS]),
+        RuleFile(counterparty_rules.RESOLUTION_FILE, "How records are matched.", access.ANALYST, ["counterparties"]),
+        RuleFile(counterparty_rules.SETTINGS_FILE, "Survivorship, KYC and drift.", access.ANALYST, ["counterparties"]),
         RuleFile(feeds.FILE, "How each folder's files are read.", access.ADMINISTRATOR, list(DOMAINS)),
         RuleFile(settings.FILE, "Time zone, approvals and the console.", access.ADMINISTRATOR, list(DOMAINS)),
     )
@@ -71,6 +98,9 @@ RULE_FILES: Mapping[str, RuleFile] = {
 
 
 def rule_file(path: str) -> RuleFile:
+    if named := re.fullmatch(rf"{wording.FOLDER}/([a-z0-9_-]{{1,60}})\.txt", path):
+        built_in = wording.built_in().get(named[1], "")
+        return RuleFile(path, "A notice's template.", access.COLLECTOR, ["collections"], built_in=built_in)
     if path not in RULE_FILES:
         raise Refused(f"{path} is not a rule file that can be opened here.{did_you_mean(path, RULE_FILES)}")
     return RULE_FILES[path]

@@ -4,11 +4,18 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
 from typing import Any, TypeVar, cast
 
 from duckdb import DuckDBPyConnection
 
 from cashops.cash import sql as cash_sql
+from cashops.console import tiers
+from cashops.counterparties import readers as counterparty_readers
+from cashops.counterparties import sql as counterparty_sql
+from cashops.counterparties.tables.common import DOMAIN as COUNTERPARTIES
+from cashops.counterparties.tiers import COLUMN_TIERS, RESTRICTED
 from cashops.storage import settings, versions
 from cashops.storage.chain import WORDING_MACROS
 from cashops.storage.project import Project
@@ -19,8 +26,7 @@ T = TypeVar("T")
 Row = dict[str, Any]
 
 ANSWERS_KEPT = 1000
-# A cursor does not see its parent's temporary macros.
-_MACROS = {"cash": (WORDING_MACROS + cash_sql.read("macros")).replace("temp macro", "macro")}
+_MACROS = {"cash": cash_sql.read("macros"), COUNTERPARTIES: counterparty_sql.read("macros")}
 
 
 @dataclass(frozen=True)
@@ -31,18 +37,34 @@ class Result:
 
 
 class Edition:
-    """One published version, which any number of threads may read."""
+    """One published version as people of one tier see it. Any number of threads may read it."""
 
-    def __init__(self, project: Project, version: Version) -> None:
-        self.project, self.version = project, version
+    def __init__(self, project: Project, version: Version, clearance: str, known_on: date | None = None) -> None:
+        self.project, self.version, self.clearance, self._known_on = project, version, clearance, known_on
         self._con: DuckDBPyConnection | None = None
         self._answers: OrderedDict[Hashable, tuple[threading.Lock, list[object]]] = OrderedDict()
         self._opening, self._remembering = threading.Lock(), threading.Lock()
 
+    @cached_property
+    def withheld(self) -> tiers.Withheld:
+        if self.version.domain != COUNTERPARTIES or self.clearance == RESTRICTED:
+            return {}
+        with versions.connect(self.project, [(COUNTERPARTIES, self.version)], [COLUMN_TIERS.name]) as con:
+            return tiers.above(self.clearance, con.execute(f"from {COLUMN_TIERS.qualified}").fetchall())
+
+    def as_known_on(self, day: date) -> "Edition":
+        """Of counterparties. Today's tiers apply."""
+        return self.remembered(("known on", day), lambda _: Edition(self.project, self.version, self.clearance, day))
+
     def _connect(self) -> DuckDBPyConnection:
         domain, limit = self.version.domain, settings.load_or_default(self.project).memory_limit
-        con = versions.connect(self.project, [(domain, self.version)], memory_limit=limit)
-        return con.execute(_MACROS[domain]) if domain in _MACROS else con
+        if self._known_on:
+            con = counterparty_readers.as_known_on(self.project, self._known_on)
+        else:
+            con = versions.connect(self.project, [(domain, self.version)], memory_limit=limit)
+        tiers.withhold(con, self.withheld)
+        # A cursor does not see its parent's temporary macros.
+        return con.execute((WORDING_MACROS + _MACROS.get(domain, "")).replace("temp macro", "macro"))
 
     def cursor(self) -> DuckDBPyConnection:
         with self._opening:
@@ -78,14 +100,14 @@ def fetch(con: DuckDBPyConnection, sql: str, values: Mapping[str, object]) -> Re
 class Library:
     def __init__(self, project: Project) -> None:
         self.project = project
-        self._open: dict[str, Edition] = {}
+        self._open: dict[tuple[str, str], Edition] = {}
         self._lock = threading.Lock()
 
-    def current(self, domain: str) -> Edition | None:
+    def current(self, domain: str, clearance: str) -> Edition | None:
         if not (kept := versions.numbers(self.project, domain)):
             return None
+        key = domain, clearance if domain == COUNTERPARTIES else RESTRICTED
         with self._lock:
-            edition = self._open.get(domain)
-            if not edition or edition.version.number != kept[-1]:
-                edition = self._open[domain] = Edition(self.project, versions.load(self.project, domain, kept[-1]))
-            return edition
+            if key not in self._open or self._open[key].version.number != kept[-1]:
+                self._open[key] = Edition(self.project, versions.load(self.project, domain, kept[-1]), key[1])
+            return self._open[key]

@@ -75,6 +75,10 @@ class Endpoint(Generic[T]):
     def name(self) -> str:
         return re.sub(r"\W", "_", self.path.strip("/"))
 
+    @property
+    def doc(self) -> str:
+        return inspect.cleandoc(self.function.__doc__ or "")
+
     def __call__(self, visit: Visit, /, **given: Any) -> T:
         access.require(visit.actor, self.need)
         try:

@@ -11,7 +11,7 @@ from typing import Any, TypeVar, cast
 from cashops.actions import credentials
 from cashops.actions.actors import Actor
 from cashops.actions.credentials import Kind
-from cashops.console.access import SignedOut
+from cashops.console.access import SignedOut, clearance
 from cashops.console.library import Edition, Library
 from cashops.console.throttle import Throttle
 from cashops.storage import settings
@@ -103,7 +103,7 @@ class Visit:
 
     def published(self, domain: str) -> Edition | None:
         if domain not in self.editions:
-            self.editions[domain] = self.site.library.current(domain)
+            self.editions[domain] = self.site.library.current(domain, clearance(self.actor))
         return self.editions[domain]
 
     def edition(self, domain: str) -> Edition:

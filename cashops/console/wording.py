@@ -6,11 +6,22 @@ from decimal import ROUND_HALF_UP, Decimal
 
 from cashops.storage import cells
 
-_WORDS = {"dcoh": "DCOH", "gl": "GL", "dso": "DSO", "kyc": "KYC", "pep": "PEP", "lei": "LEI", "cei": "CEI"}
+_WORDS = {
+    "dcoh": "DCOH",
+    "gl": "GL",
+    "dso": "DSO",
+    "kyc": "KYC",
+    "pep": "PEP",
+    "lei": "LEI",
+    "ein": "EIN",
+    "vat": "VAT",
+}
 _TITLES = {"unique_id": "Id", "signed_amount": "Amount", "source_file": "File", "source_row": "Row", "at": "When"}
+_TITLES |= {f"overdue_{low}_{high}": f"{low}–{high} days" for low, high in ((1, 30), (31, 60), (61, 90))}
+_TITLES |= {"overdue_over_90": "Over 90 days", "overdue_amount": "Overdue", "bill_unit_id": "Bill unit"}
 # Whole numbers that name something, and so have no separators.
 _NAMES = re.compile(r"(^|_)(id|row|version|year|request|rank|step)$")
-SHARES = re.compile(r"(^|_)(margin|share|rate|effectiveness)$")
+SHARES = re.compile(r"(^|_)(margin|share|rate|effectiveness|share_kept)$")
 
 
 def title(column: str) -> str:

@@ -64,11 +64,15 @@ def review_queue(con: DuckDBPyConnection, resolution: Resolution, history: Histo
     return queue.select(REVIEW_QUEUE.schema.names())
 
 
-def unanswered(con: DuckDBPyConnection, db: sa.Connection, limit: int | None = None) -> pl.DataFrame:
-    """The published queue by rank, less the pairs that have been decided since it was published."""
-    [(published,)] = con.execute("select coalesce(max(decision_id), 0) from counterparties.decisions").fetchall()
+def selection(db: sa.Connection, published: int) -> tuple[str, dict[str, object]]:
+    """The query for the queue by rank, less the pairs that have been decided since decision number `published`."""
     since = db.execute(sa.select(decisions).filter_by(undone_at=None).where(decisions.c.id > published))
     answered = [" ".join(sorted((row.left_counterparty_id, row.right_counterparty_id))) for row in since]
     waiting = f"not list_contains($answered::varchar[], concat_ws(' ', {', '.join(_SIDES)}))"
-    listed = f"from counterparties.review_queue where {waiting} order by rank limit $limit"
-    return query(con, listed, {"answered": answered, "limit": limit})
+    return f"from counterparties.review_queue where {waiting} order by rank", {"answered": answered}
+
+
+def unanswered(con: DuckDBPyConnection, db: sa.Connection, limit: int | None = None) -> pl.DataFrame:
+    [(published,)] = con.execute("select coalesce(max(decision_id), 0) from counterparties.decisions").fetchall()
+    listed, values = selection(db, published)
+    return query(con, f"{listed} limit $limit", values | {"limit": limit})

@@ -38,6 +38,14 @@ _NAMES = {
     "invoicenumber num ~transactionnumber ~reference",
     "void_date": "voideddate voided",
     "recon_date": "cleareddate reconciliationdate reconciled cleared",
+    "bill_id": "invoiceid invoicenumber invoiceno invoice billnumber billno documentnumber num",
+    "bill_unit_id": "customerid customernumber customerno customercode accountnumber customer client",
+    "due_date": "due datedue paymentdue netduedate",
+    "amount_due": "balance openbalance balancedue outstanding openamount amountoutstanding remaining ~amountdue",
+    "bill_date": "invoicedate documentdate date",
+    "record_id": "id customerid companyid entityid vendorid supplierid",
+    "legal_name": "name companyname entityname customername company",
+    "jurisdiction": "country countrycode countryofincorporation",
 }
 _PAYEES = re.compile("supplier|vendor|payee|expense|check|cheque|paid")
 _NUMBER = re.compile(r"\W{0,4}\d[\d.,' ]*\W{0,3}(CR|DR)?")
@@ -92,7 +100,13 @@ class Mapped:
 
 
 def _head(content: bytes, name: str, matcher: HeaderMatcher) -> tuple[list[str], list[list[str]]]:
-    return _table(read_sheets(content, name, lambda cells: 100 * matcher.score(cells) + _wordiness(cells)))
+    sheets = read_sheets(content, name, lambda cells: 100 * matcher.score(cells) + _wordiness(cells))
+    if not matcher.layout.is_ledger:  # its rows need not have a date and a number
+        rows = [[cell.strip() for cell in cells] for _, cells in max(sheets, key=lambda each: len(each.lines)).top()]
+        if rows:
+            index = max(range(len(rows)), key=lambda at: (matcher.score(rows[at]), _wordiness(rows[at])))
+            return rows[index], rows[index + 1 :]
+    return _table(sheets)
 
 
 def mapping(content: bytes, name: str, layout: Layout, options: FeedOptions) -> list[Mapped]:
@@ -137,7 +151,7 @@ def propose(content: bytes, name: str, layout: Layout, options: FeedOptions) -> 
         if not found.keys() & set(group) and group[0] in ("post_date", "amount"):
             take(group[0], _by_content(group[0], free, rows))
     proposal: dict[str, Any] = {"columns": columns} if columns else {}
-    if "sign" not in options.model_fields_set and _lists_payments(cells, rows, found):
+    if layout.is_ledger and "sign" not in options.model_fields_set and _lists_payments(cells, rows, found):
         proposal["sign"] = "outflow_positive"
     ignored = list(dict.fromkeys(" ".join(cells[position].split()) for position in free))
     return proposal | ({"ignore": ignored} if ignored else {})

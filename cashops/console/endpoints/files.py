@@ -9,28 +9,30 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from cashops.actions import retraction, rule_edits, uploads
 from cashops.actions.approvals import Action
-from cashops.cash import inspection
+from cashops.actions.inspecting import INSPECTORS, domain_of
 from cashops.cash.feeds import BANK
 from cashops.console import access
-from cashops.console.domains import DOMAINS
 from cashops.console.endpoints.overview import DomainName
 from cashops.console.library import Row
 from cashops.console.listings import Query, Source, listed
 from cashops.console.registry import Done, Number, Reason, listing, submit, trial, write
 from cashops.console.site import Visit
 from cashops.intake import feeds, inbox, proposals
-from cashops.intake.feeds import Feed
+from cashops.intake.inspection import Inspection, Inspector
 from cashops.intake.layouts import simplified
 from cashops.intake.proposals import Mapped
 from cashops.storage import bronze, operations
 from cashops.storage.cells import for_json
-from cashops.storage.problems import Refused, did_you_mean
+from cashops.storage.problems import Refused
 from cashops.storage.records import arrivals
 
 SAMPLE_ROWS = 8
+_WORKINGS = ("statement_no", "row_key", "is_delete")
 # A larger file takes too long to parse again for the sake of one row.
 LARGEST_REREAD = 5 * 1024**2
-Folder = Annotated[str | None, Field(description="Under data/inbox. By default, the cash feed that the file suits.")]
+Folder = Annotated[
+    str | None, Field(description="Under data/inbox. By default, the domain's feed that the file suits.")
+]
 
 
 class Choices(BaseModel):
@@ -78,27 +80,24 @@ class Reading:
     problems: list[str]
 
 
-def _feed(visit: Visit, folder: str) -> tuple[str, Feed]:
-    for part in folder.split("/"):
+def _inspector(visit: Visit, domain: str, folder: str | None) -> Inspector:
+    domain = domain_of(folder) if folder else domain
+    access.require(visit.actor, [access.OWNERS[domain]])
+    for part in folder.split("/") if folder else ():
         uploads.check_name(part)
-    for domain in DOMAINS.values():
-        if feed := next((each for each in domain.feeds if each.holds(folder)), None):
-            access.require(visit.actor, [access.OWNERS[domain.name]])
-            return domain.name, feed
-    names = [feed.name for domain in DOMAINS.values() for feed in domain.feeds]
-    raise Refused(f"{folder} is not a feed's folder.{did_you_mean(folder, names)}")
+    return INSPECTORS[domain](visit.project)
 
 
-def _inspected(visit: Visit, upload: str, folder: str | None, choices: Choices | None) -> inspection.Inspection:
-    _feed(visit, folder or "cash/transactions")
-    path = uploads.path_of(visit.project, upload)
-    found = inspection.inspect(visit.project, path, folder, (choices or Choices()).as_entry())
+def _inspected(
+    visit: Visit, inspector: Inspector, upload: str, folder: str | None, choices: Choices | None
+) -> Inspection:
+    found = inspector.inspect(uploads.path_of(visit.project, upload), folder, (choices or Choices()).as_entry())
     try:
-        uploads.refuse_repeat(visit.project, upload, _feed(visit, found.folder)[1].name, found.folder)
+        uploads.refuse_repeat(visit.project, upload, found.feed.name, found.folder)
         if found.disturbs:
             raise Refused(
                 f"These choices would change how {found.disturbs} is read, which is already loaded. "
-                "Give this source a subfolder of its own."
+                "Give this source a folder of its own."
             )
     except Refused as refusal:
         found.problems += refusal.problems
@@ -110,28 +109,31 @@ def inspect(
     visit: Visit, upload: str, domain: DomainName = "cash", folder: Folder = None, choices: Choices | None = None
 ) -> Reading:
     """How an upload would be read, and what it adds up to. Nothing is loaded."""
-    found = _inspected(visit, upload, folder, choices)
-    feed, reading = _feed(visit, found.folder)[1], found.reading
-    layout, inbox_of = feed.layout, visit.project.inbox
-    folders = {found.folder, *(each.name for each in DOMAINS[domain].feeds)}
-    folders |= {each.relative_to(inbox_of).as_posix() for each in (inbox_of / feed.name).glob("[!.]*/")}
+    inspector = _inspector(visit, domain, folder)
+    found = _inspected(visit, inspector, upload, folder, choices)
+    reading, feeds_folders = found.reading, inspector.folders(found.folder)
+    base = max(
+        (each for each in feeds_folders if f"{found.folder}/".startswith(f"{each}/")), key=len, default=found.folder
+    )
+    below = (each.relative_to(visit.project.inbox).as_posix() for each in (visit.project.inbox / base).glob("[!.]*/"))
     sample = reading.frames["rows"].head(SAMPLE_ROWS) if reading else pl.DataFrame()
+    shown = [name for name in sample.columns if sample[name].count() and name not in _WORKINGS]
     counts = {name: getattr(reading, f"{name}_rows") for name in ("duplicate", "furniture", "rejected") if reading}
     return Reading(
-        found.name,
-        feed.name,
-        found.folder,
-        sorted(folders),
-        list(layout.fields) if layout else [],
-        found.columns,
-        found.options.model_dump(include=set(Choices.model_fields) - {"columns"}),
-        found.entry,
-        reading.decisions if reading else {},
-        {"all": reading.all_rows, "loaded": reading.frames["rows"].height, **counts} if reading else {},
-        found.totals,
-        sample.select(name for name in sample.columns if sample[name].count()).to_dicts(),
-        found.warnings,
-        list(map(str, found.problems)),
+        name=found.name,
+        feed=base,
+        folder=found.folder,
+        folders=sorted({found.folder, *feeds_folders, *below}),
+        ours=list(found.layout.fields) if found.layout else [],
+        columns=found.columns,
+        options=found.options.model_dump(include=set(Choices.model_fields) - {"columns"}),
+        entry=found.entry,
+        decisions=reading.decisions if reading else {},
+        counts={"all": reading.all_rows, "loaded": reading.frames["rows"].height, **counts} if reading else {},
+        totals=found.totals,
+        sample=sample.select(shown).to_dicts(),
+        warnings=found.warnings,
+        problems=list(map(str, found.problems)),
     )
 
 
@@ -142,7 +144,7 @@ def load(
     """Save an upload's column mapping in rules/feeds.yaml, and put it in the inbox for the next run."""
     project = visit.project
     before = rule_edits.on_disk(project, feeds.FILE)
-    found = _inspected(visit, upload, folder, choices)
+    found = _inspected(visit, _inspector(visit, domain, folder), upload, folder, choices)
     if found.problems:
         raise Refused(*found.problems)
     if found.entry and (content := rule_edits.encoded(found.feeds_yaml, like=before)) != before:
@@ -167,7 +169,7 @@ def files(visit: Visit, domain: DomainName = "cash") -> Source:
         schema = {"file_id": pl.Int64, "file": pl.String, "arrived_at": pl.String, "state": pl.String}
         return pl.DataFrame(rows, schema, orient="row")
 
-    counts = "all_rows, loaded_rows, duplicate_rows, furniture_rows, rejected_rows"
+    counts = f"all_rows, loaded_rows, duplicate_rows, {'furniture_rows, ' * (domain != 'counterparties')}rejected_rows"
     edition = visit.published(domain)
     nothing = ", ".join(f"null::bigint as {name}" for name in ("file_id", *counts.split(", ")))
     rows = f"""

@@ -1,6 +1,6 @@
 """How things stand across the domains: freshness, what needs attention, approvals, the audit log, and any table."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from typing import Literal
 
@@ -60,7 +60,15 @@ def _freshness(visit: Visit, domain: str) -> Freshness:
 @read("/freshness")
 def freshness(visit: Visit, domain: DomainName = "cash") -> Freshness:
     """Which version of a domain is being served, and whether anything has changed since."""
-    return visit.site.recently(("freshness", domain), lambda: _freshness(visit, domain), visit.published(domain))
+    found = visit.site.recently(("freshness", domain), lambda: _freshness(visit, domain), visit.published(domain))
+    return replace(found, problems=_fit_to_read(visit, domain, found.problems))
+
+
+def _fit_to_read(visit: Visit, domain: str, sentences: list[str]) -> list[str]:
+    """A check's sentence may quote a value of any tier."""
+    if domain != "counterparties" or not sentences or access.allows(visit.actor, access.FULLY_CLEARED):
+        return sentences
+    return [f"{counted(len(sentences), 'message')} that only an analyst or approver may read."]
 
 
 @listing("/attention")
@@ -71,8 +79,8 @@ def attention(visit: Visit) -> Source:
         if domain in DOMAINS:
             problems += [(domain, "problem", "run", each) for each in freshness(visit, domain=domain).problems]
         if edition := visit.published(domain):
-            found = edition.version.warnings.items()
-            warnings += [(domain, "warning", check, each) for check, sentences in found for each in sentences]
+            for check, sentences in edition.version.warnings.items():
+                warnings += [(domain, "warning", check, each) for each in _fit_to_read(visit, domain, sentences)]
     with operations.reading(visit.project) as db:
         if waiting := len(approving.pending(db)):
             problems.append(("all", "request", "approvals", f"{counted(waiting, 'request')} to approve or reject."))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
+from pathlib import PurePosixPath
 from typing import Annotated
 
 from pydantic import Field
@@ -11,8 +12,10 @@ from cashops.actions import rule_edits
 from cashops.cash import preview as previews
 from cashops.cash.rule_tables import PARAMETERS
 from cashops.cash.rules import Rules
+from cashops.collections import previews as policy_previews
 from cashops.console import access, domains
 from cashops.console.domains import DOMAINS, RULE_FILES, RuleFile
+from cashops.console.endpoints.collections import Simulation
 from cashops.console.library import Row
 from cashops.console.listings import Kind, Source, listed
 from cashops.console.registry import Done, Number, Reason, listing, read, trial, write
@@ -22,7 +25,7 @@ from cashops.intake.options import FeedOptions
 from cashops.intake.rule_files import RuleFiles
 from cashops.intake.rule_text import RuleText
 from cashops.storage import operations
-from cashops.storage.problems import Refused
+from cashops.storage.problems import Refused, counted
 from cashops.storage.text import decode
 
 EDITOR = (*access.OPERATOR, *access.ADMINISTRATOR)
@@ -62,8 +65,9 @@ class Checked:
     # The latest closing cash before and after, if the opening balance was edited.
     closing_cash: tuple[Decimal | None, Decimal | None] | None = None
     notes: list[str] = field(default_factory=list)
-    # For other domains: what would change, by a title.
+    # For the collections policy: its simulation, by title. For a template: a notice.
     tables: dict[str, list[Row]] = field(default_factory=dict)
+    notice: str | None = None
 
 
 @listing("/rules")
@@ -76,11 +80,13 @@ def files(visit: Visit) -> Source:
 @read("/rules/file")
 def copy(visit: Visit, path: Path, version: str | None = None) -> Copy:
     """A rule file as it is now, or as it was at a version."""
-    domains.rule_file(path)
+    file = domains.rule_file(path)
     content = (
         rule_edits.content_of(visit.project, path, version) if version else rule_edits.on_disk(visit.project, path)
     )
-    return Copy(path, rule_edits.sha256(content), decode(content) if rule_edits.is_text(content) else None)
+    return Copy(
+        path, rule_edits.sha256(content), (decode(content) or file.built_in) if rule_edits.is_text(content) else None
+    )
 
 
 def as_rows(found: Copy) -> RuleText:
@@ -156,13 +162,28 @@ def _text_or_version(visit: Visit, path: str, text: str | None, version: str | N
     return rule_edits.content_of(visit.project, path, version) if version else text or ""
 
 
+def _simulated(visit: Visit, edit: Edit, difference: str) -> Checked:
+    drafts, name = {edit.file.path: edit.new}, PurePosixPath(edit.file.path)
+    if name.suffix == ".txt" and not name.stem.startswith("_"):
+        subject, body = policy_previews.notice(visit.project, name.stem, visit.today, drafts=drafts)
+        return Checked(difference, notice=f"Subject: {subject}\n\n{body}")
+    if name.suffix == ".txt" or not visit.published("collections"):
+        return Checked(difference)
+    found = Simulation.of(policy_previews.simulate(visit.project, drafts))
+    left = f"On earlier steps until they are replanned: {counted(found.on_old_ladders, 'live record')}."
+    tables = {"The next 14 days, if nobody pays": found.totals, f"Not yet planned: {found.all_new:,}": found.new}
+    return Checked(difference, notes=[left] if found.on_old_ladders else [], tables=tables)
+
+
 @trial("/rules/preview", EDITOR)
 def preview(
     visit: Visit, path: Path, based_on: BasedOn, text: str | None = None, version: str | None = None
 ) -> Checked:
     """Check an edit, and say which transactions and totals it would move. Nothing is saved."""
     edit = vetted(visit, path, based_on, _text_or_version(visit, path, text, version))
-    difference = rule_edits.difference(edit.old, edit.new)
+    difference = rule_edits.difference(edit.old or edit.file.built_in.encode(), edit.new)
+    if path.startswith("collections/") and edit.after:
+        return _simulated(visit, edit, difference)
     before, after, edition = edit.before.get("cash"), edit.after.get("cash"), visit.published("cash")
     if not (path.startswith("cash/") and edition):
         return Checked(difference)

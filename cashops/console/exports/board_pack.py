@@ -8,7 +8,7 @@ from xlsxwriter.utility import xl_range, xl_rowcol_to_cell
 
 from cashops.cash.calendar import add_months
 from cashops.console import wording
-from cashops.console.endpoints import cash, overview
+from cashops.console.endpoints import cash, collections, overview
 from cashops.console.exports.workbook import HEADING, TOTAL, Sheet, Workbook
 from cashops.console.listings import Paging
 from cashops.console.site import Visit
@@ -100,12 +100,23 @@ def variance(book: Workbook, visit: Visit) -> None:
     sheet.chart("column", "Forecast against actual", body, [1, 2], (body.start - 1, 5))
 
 
+def ageing(book: Workbook, visit: Visit) -> None:
+    sheet = opened(book, visit, "Ageing", "Receivables ageing", "Each currency stands alone.", "collections")
+    rows = collections.ageing(visit).frame(EVERY_ROW)
+    body, total = sheet.table(rows), rows.columns.index("overdue_amount")
+    for row, value in zip(body, rows["overdue_amount"], strict=True):
+        sheet.formula(row, total, f"SUM({xl_range(row, 2, row, total - 1)})", value)
+    if body:
+        sheet.row_chart(f"Ageing, in {rows['currency'][0]}", body.start, range(1, total), (sheet.row, 0))
+
+
 # Each is left out if its domain has published nothing.
 SHEETS: list[tuple[str, Callable[[Workbook, Visit], None]]] = [
     ("cash", statement),
     ("cash", position),
     ("cash", forecast),
     ("cash", variance),
+    ("collections", ageing),
 ]
 
 

@@ -109,8 +109,18 @@ class Sheet:
                     "line" if kind == "line" else "fill": {"color": colour},
                 }
             )
+        self._place(chart, title, at, has_legend=len(columns) > 1)
+
+    def row_chart(self, title: str, row: int, columns: range, at: tuple[int, int]) -> None:
+        """A table's first row, against its headings."""
+        chart = self.workbook.book.add_chart({"type": "column"})
+        across = [[self.name, each, columns.start, each, columns.stop - 1] for each in (row - 1, row)]
+        chart.add_series({"categories": across[0], "values": across[1], "fill": {"color": INK}})
+        self._place(chart, title, at, has_legend=False)
+
+    def _place(self, chart: Any, title: str, at: tuple[int, int], *, has_legend: bool) -> None:
         chart.set_title({"name": title, "name_font": {"size": 12}})
-        chart.set_legend({"position": "bottom"} if len(columns) > 1 else {"none": True})
+        chart.set_legend({"position": "bottom"} if has_legend else {"none": True})
         chart.set_x_axis({"label_position": "low"})
         chart.set_y_axis({"num_format": "#,##0;(#,##0)", "major_gridlines": {"visible": True, "line": {"color": TINT}}})
         chart.set_size({"width": 620, "height": 320})

@@ -47,9 +47,11 @@ def _effect(checked: rules.Checked) -> None:
         parts.quiet(f"The {len(checked.moves)} largest" if len(checked.moves) < (checked.moved or 0) else "All of them")
         shown = [{name: value for name, value in row.items() if name != "ledger"} for row in checked.moves]
         grid.fixed(shown, links={"unique_id": links.transaction}).classes("short")
+    if checked.notice:
+        parts.text(checked.notice, "letter", "div")
     for title, rows in checked.tables.items():
         parts.text(title, tag="h2")
-        grid.fixed(rows, empty="None.").classes("short")
+        grid.fixed(rows, links=links.UNIT, empty="None.").classes("short")
 
 
 async def review(screen: Screen, path: str, based_on: str, **edit: str | None) -> None:

@@ -2,7 +2,7 @@
 
 from cashops.console import wording
 from cashops.console.domains import DOMAINS
-from cashops.console.endpoints import cash, overview
+from cashops.console.endpoints import cash, collections, overview
 from cashops.console.library import Row
 from cashops.console.pages import links, position
 from cashops.console.widgets import parts
@@ -58,6 +58,16 @@ def _cash_tiles(now: cash.Summary) -> None:
         parts.tile("Lowest point ahead", lowest, when, links.figure(now.lowest_month))
 
 
+def _overdue_tile(ageing: list[Row]) -> None:
+    """Currencies are never added together."""
+    first, *others = [row for row in ageing if row["overdue_amount"]] or [
+        {"overdue_amount": 0, "currency": "Nothing is overdue"}
+    ]
+    also = "".join(f"; and {wording.amount(row['overdue_amount'], whole=True)} {row['currency']}" for row in others[:2])
+    note = first["currency"] + also + "; and more" * (len(others) > 2)
+    parts.tile("Overdue receivables", wording.amount(first["overdue_amount"], whole=True), note, "/collections")
+
+
 @page("/", "Home", "Home", tab=0)
 async def home(screen: Screen) -> None:
     published = await screen.run(lambda visit: [domain for domain in DOMAINS if visit.published(domain)])
@@ -66,11 +76,13 @@ async def home(screen: Screen) -> None:
         return
     now = await screen.ask(cash.summary) if "cash" in published else None
     with parts.heading("Home"):
-        if now and now.last_actual:
+        if (now and now.last_actual) or (not now and "collections" in published):
             parts.link("Board pack", "/api/v1/board-pack", "button")
     with parts.box("tiles"):
         if now:
             _cash_tiles(now)
+        if "collections" in published:
+            _overdue_tile((await screen.page(collections.ageing)).rows)
     if now and now.last_actual:
         with parts.card("Month-end cash" if now.cash is not None else "Net change in cash", f"In {now.currency}."):
             position.draw_cash((await screen.page(cash.position)).rows)

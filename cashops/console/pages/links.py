@@ -31,4 +31,9 @@ def file(row: Row) -> str | None:
     return None if name.startswith("rules/") else url("/upload", filter=f'file="{name}"')
 
 
+def unit(row: Row) -> str:
+    return url("/collections/unit", id=row["bill_unit_id"])
+
+
+UNIT = {"bill_unit_id": unit, "name": unit}
 TRANSACTION = {"unique_id": transaction, "amount": transaction, "rule_id": rule, "source_file": file}

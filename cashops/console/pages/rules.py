@@ -1,7 +1,5 @@
 """The mapping queue, the rule files, and their history."""
 
-from nicegui import ui
-
 from cashops.cash.rule_tables import PARAMETERS, RULES
 from cashops.cash.tables.common import SECTIONS, UNCATEGORIZED
 from cashops.console import domains
@@ -134,8 +132,7 @@ async def history(screen: Screen) -> None:
         found = await screen.ask(rules.difference, path=path, version=state["version"], previous=state["previous"])
         with forms.dialog(screen, f"What changed in {path}", wide=True) as made:
             parts.difference(found.difference)
-            with parts.box("controls end"):
-                ui.button("Close", on_click=made.close).props("flat no-caps")
+            forms.closer(made)
 
     async def revert(state: Row) -> None:
         await editing.review(screen, path, now.version, version=state["version"])

@@ -86,3 +86,19 @@ def bars(label: str, across: Sequence[date | str], series: Mapping[str, Figures]
         for name, figures in series.items()
     ]
     _axes(label, across, drawn, from_zero=True)
+
+
+def graph(label: str, nodes: list[Options], edges: list[Options]) -> None:
+    """Nodes have their places, and an edge's `value` is written on it."""
+    drawn = {"type": "graph", "data": nodes, "links": edges, "symbolSize": 20, "edgeSymbol": ["none", "arrow"]}
+    drawn |= {
+        "left": "16%",
+        "right": "16%",
+        "top": 36,
+        "bottom": 36,
+        "lineStyle": {"color": "#7a8a8e", "curveness": 0.08},
+    }
+    halo = {"show": True, "color": "#1c2a2e", "backgroundColor": "#ffffffd9", "padding": 2}
+    drawn |= {"label": halo | {"position": "top", "width": 130, "overflow": "truncate"}}
+    drawn |= {"edgeLabel": halo | {"formatter": "{c}", "rotate": 0}}
+    chart(label, {"series": [drawn], "tooltip": {"formatter": "{b}", "show": False}}).classes("tall")

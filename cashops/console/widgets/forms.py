@@ -3,7 +3,8 @@
 import re
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from nicegui import ui
@@ -171,3 +172,38 @@ async def write(
     settled = given or {}
     fields = [field for field in fields_of(endpoint, initial or {}) if field.name not in settled]
     await ask(screen, title, fields, label, lambda values: screen.ask(endpoint, **settled, **values), about)
+
+
+def opener(
+    screen: Screen,
+    endpoint: Endpoint[Done],
+    label: str,
+    title: str,
+    given: Mapping[str, object] | None = None,
+    initial: Mapping[str, object] | None = None,
+    about: str = "",
+) -> Callable[[], Awaitable[None]]:
+    """`write`, for a button."""
+    return partial(write, screen, endpoint, label, title, given, initial, about)
+
+
+def closer(made: ui.dialog) -> None:
+    with parts.box("controls end"):
+        ui.button("Close", on_click=made.close).props("flat no-caps")
+
+
+def narrowing(screen: Screen, fields: Sequence[Field], label: str) -> None:
+    """Fields whose values are kept in the page's address."""
+
+    async def apply() -> None:
+        screen.remember(offset=None, **{each.name: each.read(control) for each, control in controls})
+        await screen.redraw()
+
+    with parts.box("controls"):
+        controls = [(each, replace(each, value=screen[each.name]).control()) for each in fields]
+        button = parts.button(screen, label, apply)
+    for each, control in controls:
+        if each.options:
+            control.props("clearable")
+        else:
+            control.on("keydown.enter", lambda: button.run_method("click"), [])

@@ -83,6 +83,8 @@ class Grid:
     # Sets its keys in the address apart from those of the page's other tables.
     name: str = ""
     hide: Collection[str] = ()
+    # If given, the only columns to show, in order.
+    only: Sequence[str] = ()
     titles: Mapping[str, str] = field(default_factory=dict)
     links: Links = field(default_factory=dict)
     acts: Sequence[Act] = ()
@@ -125,7 +127,7 @@ class Grid:
 
     def _draw(self, page: Page, paging: Paging) -> None:
         is_whole = page.total <= page.limit and not paging.filter
-        names = [name for name in page.columns if name not in self.hide]
+        names = [name for name in self.only or page.columns if name in page.columns and name not in self.hide]
         names = [name for name in names if not is_whole or any(row[name] not in (None, "") for row in page.rows)]
         numeric = {name for name in names if page.columns[name] in ("money", "integer", "number")}
         columns = [column(name, numeric=name in numeric, title=self.titles.get(name)) for name in names]

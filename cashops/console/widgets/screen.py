@@ -41,6 +41,7 @@ class Screen:
     is_waiting: bool = False
     # While a form or an editor is open, nothing is redrawn unasked.
     open_forms: int = 0
+    is_drawing: bool = False
 
     def __getitem__(self, name: str) -> str | None:
         return self.query.get(name) or None
@@ -62,7 +63,8 @@ class Screen:
 
         def checked() -> T:
             visit = self.site.visit(self.credential)
-            visit.editions = editions
+            if visit.actor.roles == self.visit.actor.roles:  # or those were opened at another tier
+                visit.editions = editions
             return work(visit)
 
         return await to_thread.run_sync(checked)
@@ -79,7 +81,6 @@ class Screen:
     async def finish(self, done: Done) -> None:
         """After a change: say so, and show the page as it now is."""
         ui.notify(done.message, position="bottom", icon="schedule" if done.request else "check", timeout=6000)
-        self.is_waiting = True
         await self.redraw()
 
     async def do(self, endpoint: Endpoint[Done], /, **given: object) -> None:

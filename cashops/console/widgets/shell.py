@@ -138,8 +138,12 @@ async def _open(here: Page, request: Request) -> None:
             screen.visit = await to_thread.run_sync(site.visit, credential)
             with main:
                 bodies.append(parts.box("stack hidden"))
-            await status.draw()
-            await _body(screen, here, bodies[-1])
+            screen.is_drawing = True
+            try:
+                await status.draw()
+                await _body(screen, here, bodies[-1])
+            finally:
+                screen.is_drawing = False
             bodies.pop(0).delete()
             bodies[0].classes(remove="hidden")
 

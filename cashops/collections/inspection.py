@@ -1,0 +1,81 @@
+"""How a billing file would be read."""
+
+import tempfile
+from pathlib import Path
+
+import polars as pl
+
+from cashops.collections import feeds, rules
+from cashops.collections.feeds import CDC, MIRRORED, SNAPSHOT
+from cashops.collections.sources import delimited, readings, streams
+from cashops.collections.sources.cells import Cells
+from cashops.collections.tables.common import DOMAIN
+from cashops.intake.feeds import Feed, FeedsFile
+from cashops.intake.inspection import Inspection, Inspector
+from cashops.intake.layouts import Layout
+from cashops.intake.options import FeedOptions
+from cashops.intake.reader import Reading
+from cashops.storage.problems import Refused
+
+_WORKINGS = ("log_position", "given", "reading")
+
+
+def _start(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.readline(100_000)
+
+
+def _is_snapshot(feed: Feed, folder: str) -> bool:
+    part = folder.removeprefix(feed.name).strip("/").partition("/")[0]
+    if part not in (SNAPSHOT, CDC):
+        raise Refused(f"Put an export in {feed.name}/{SNAPSHOT}, and changes in {feed.name}/{CDC}.")
+    return part == SNAPSHOT
+
+
+class BillingInspector(Inspector):
+    domain, feeds = DOMAIN, feeds.FEEDS
+
+    def parse_rules(self) -> FeedsFile | None:
+        parsed = rules.parse(self.files)
+        self.currency, self.zone = parsed.settings.currency, parsed.zone
+        return parsed.shared.feeds
+
+    def usual_folder(self, path: Path) -> str:
+        return f"{feeds.BILLS.feed.name}/{CDC if streams.is_stream(path.name, _start(path)) else SNAPSHOT}"
+
+    def folders(self, folder: str) -> list[str]:
+        return list(feeds.FOLDERS)
+
+    def layout(self, feed: Feed, path: Path, folder: str) -> Layout | None:
+        if feed.name not in MIRRORED:
+            return feed.layout
+        # Changes name their fields in the ways of their tools, and take the snapshots' mapping.
+        return MIRRORED[feed.name].layout(is_snapshot=True) if _is_snapshot(feed, folder) else None
+
+    def read(self, feed: Feed, path: Path, name: str, folder: str, options: FeedOptions) -> Reading:
+        if feed.name not in MIRRORED:
+            return super().read(feed, path, name, folder, options)
+        cells = Cells(MIRRORED[feed.name], options, self.zone, is_snapshot=_is_snapshot(feed, folder))
+        is_stream = streams.is_stream(name, start := _start(path))
+        if is_stream and cells.is_snapshot:
+            raise Refused(f"JSON is read as Debezium or GoldenGate changes, so it belongs in {feed.name}/{CDC}.")
+        shape = None if is_stream else delimited.shape_of(start, name, cells, set)
+        with tempfile.TemporaryDirectory() as scratch:
+            found = readings.read_whole(path, name, shape, cells, self.currency, written := Path(scratch, "0"))
+            rows = pl.read_parquet(sorted(written.iterdir()), glob=False).drop(_WORKINGS)
+        counts = found.all_rows, found.duplicate_rows, found.furniture_rows, found.rejected_rows
+        rows = rows.unique(cells.mirrored.key, maintain_order=True).drop("op") if cells.is_snapshot else rows
+        return Reading({"rows": rows}, *counts, found.notes)
+
+    def describe(self, found: Inspection, reading: Reading) -> None:
+        rows = reading.frames["rows"]
+        if "amount_due" not in rows.columns or not found.layout:
+            return
+        found.totals.append(f"due dates: {rows['due_date'].min()!s} to {rows['due_date'].max()!s}")
+        owed = rows.group_by(pl.col("currency").fill_null(self.currency)).agg(pl.sum("amount_due"))
+        found.totals += [f"amount due: {amount:,.2f} {currency}" for currency, amount in owed.sort("currency").rows()]
+        if not found.options.snapshots:
+            found.warnings.append(
+                "Say whether each export lists every open bill (`snapshots`). Until then, a bill that drops out of a "
+                "later export holds its customer's notices."
+            )

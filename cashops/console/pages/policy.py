@@ -1,0 +1,75 @@
+"""The collections policy, its simulation, and the wording of notices."""
+
+from cashops.collections import rules as policy_files
+from cashops.collections import settings, wording
+from cashops.console.endpoints import casework, collections, rules
+from cashops.console.pages import editing, links
+from cashops.console.pages.rules import show_file
+from cashops.console.widgets import forms, grid, parts
+from cashops.console.widgets.forms import Field
+from cashops.console.widgets.screen import Screen, url
+from cashops.console.widgets.shell import page
+from cashops.storage.problems import Refused, counted
+
+_FILES = {
+    "Profiles": policy_files.PROFILES.path,
+    "Steps": policy_files.STEPS.path,
+    "Do not contact": policy_files.DO_NOT_CONTACT.path,
+    "Settings": settings.FILE,
+}
+
+
+async def _simulate(screen: Screen) -> None:
+    found = await screen.ask(collections.simulate)
+    with forms.dialog(
+        screen, "The next 14 days, if nobody pays", "Under the policy as it is saved.", wide=True
+    ) as made:
+        grid.fixed(found.totals, empty="Nothing would happen.")
+        if found.new:
+            parts.text(f"Not yet planned: {found.all_new:,}", tag="h2")
+            grid.fixed(found.new, links=links.UNIT).classes("short")
+        if found.on_old_ladders:
+            parts.notice(
+                "note", [f"On earlier steps until they are replanned: {counted(found.on_old_ladders, 'record')}."]
+            )
+        forms.closer(made)
+
+
+@page("/collections/policy", "Collections", "Policy", tab=40)
+async def policy(screen: Screen) -> None:
+    chosen = screen.query["file"] if screen["file"] in _FILES else "Profiles"
+    with parts.box("heading"):
+        parts.choices({name: url(screen.path, file=name) for name in _FILES}, chosen)
+        with parts.box("controls"):
+            if screen.may(collections.simulate):
+                parts.button(screen, "Simulate", lambda: _simulate(screen))
+                replan = forms.opener(
+                    screen, casework.replan, "Replan", "Replan live records", about=casework.replan.doc
+                )
+                parts.button(screen, "Replan", replan)
+    await show_file(screen, _FILES[chosen])
+
+
+@page("/collections/templates", "Collections", "Templates", tab=50)
+async def templates(screen: Screen) -> None:
+    name, trouble = screen["template"] or "reminder", None
+    try:
+        notice = await screen.ask(collections.notice, template=name, unit=screen["unit"])
+    except Refused as refusal:
+        notice, trouble = await screen.ask(collections.notice, template=name), str(refusal)
+    path = f"{wording.FOLDER}/{name}.txt"
+    copy = await screen.ask(rules.copy, path=path)
+    with parts.heading("Templates", "The wording of notices. An edit is kept in rules/, in place of the built-in one."):
+        forms.narrowing(screen, [Field("unit", label="For this bill unit")], "Preview")
+    parts.notice("warning", [trouble] if trouble else [])
+    parts.choices({each: screen.url(template=each) for each in notice.templates}, name)
+    with parts.box("pair"):
+        whom = f"For {screen['unit']}." if screen["unit"] and not trouble else "For an invented customer."
+        with parts.card(notice.subject, whom):
+            parts.text(notice.body, "letter", "div")
+        with parts.card("Its template") as controls:
+            with controls:
+                parts.link("History", url("/rules/history", path=path))
+                if editing.may_edit(screen, path):
+                    parts.button(screen, "Edit", lambda: editing.edit_text(screen, copy))
+            parts.text(copy.text or "", "letter", "div")

@@ -1,0 +1,116 @@
+"""One bill unit: where it stands, what can be done about it, and its timeline."""
+
+from cashops.console import wording
+from cashops.console.endpoints import casework, collections
+from cashops.console.endpoints.collections import Unit
+from cashops.console.library import Row
+from cashops.console.pages.collections import asking
+from cashops.console.registry import Done, Endpoint
+from cashops.console.widgets import forms, grid, parts
+from cashops.console.widgets.grid import Act, Grid
+from cashops.console.widgets.screen import Screen, url
+from cashops.console.widgets.shell import page
+
+_STILL_TO_DO = ("scheduled", "ready", "in_progress", "blocked")
+
+
+def _buttons(screen: Screen, unit: Unit, record: Row) -> None:
+    def offer(
+        label: str, endpoint: Endpoint[Done], main: bool = False, initial: Row | None = None, **given: object
+    ) -> None:
+        title = f"{label}: {unit.name or unit.bill_unit_id}"
+        form = forms.opener(
+            screen, endpoint, "Save", title, {"unit": unit.bill_unit_id, **given}, initial, endpoint.doc
+        )
+        parts.button(screen, label, form, main=main)
+
+    if record["suspended_units"]:
+        offer("Restore", casework.restore)
+    if record["exited_on"] or record["follows_record_id"]:
+        return
+    offer(*(("Resume", casework.resume) if record["paused_by"] else ("Pause", casework.pause)))
+    for dispute in [each for each in unit.disputes if each["source"] == "person"][:1]:
+        offer("Uphold dispute", casework.resolve_dispute, upheld=True, dispute_id=dispute["dispute_id"])
+        offer("Reject dispute", casework.resolve_dispute, upheld=False, dispute_id=dispute["dispute_id"])
+    offer("Dispute", casework.dispute)
+    if unit.promise:
+        offer("Cancel promise", casework.cancel_promise)
+    owed = wording.amount(max(record["overdue_amount"] - record["credit_amount"], 0))
+    offer("Take a promise", casework.promise, True, {"amount": owed})
+
+
+def _standing(unit: Unit) -> list[str]:
+    """What holds now, which may be ahead of what is published."""
+    record, said = unit.record, []
+    if promise := unit.promise:
+        when = wording.day(promise["due_on"])
+        said.append(f"Promised {wording.amount(promise['amount'])} by {when}, taken by {promise['made_by']}.")
+    said += [f"Disputed since {wording.day(each['opened_on'])}: {each['reason']}" for each in unit.disputes]
+    if record and record["paused_by"]:
+        until = f" until {wording.day(record['paused_until'])}" if record["paused_until"] else ""
+        said.append(f"Paused by {record['paused_by']}{until}.")
+    return said
+
+
+async def _read(screen: Screen, row: Row) -> None:
+    [message] = (await screen.page(collections.messages, message_id=row["message_id"])).rows
+    with forms.dialog(screen, message["subject"] or "Notice", f"To {message['recipient']}", wide=True) as made:
+        parts.text(message["body"], "letter", "div")
+        forms.closer(made)
+
+
+@page("/collections/unit", "Collections", "Account")
+async def show(screen: Screen) -> None:
+    given = {"unit": screen["id"]}
+    unit = await screen.ask(collections.unit, **given)
+    record = unit.record
+    state = (
+        "not in collections"
+        if not record or record["exited_on"]
+        else record["state"] + ", in shadow" * record["is_shadow"]
+    )
+    with parts.heading(
+        unit.name or unit.bill_unit_id, f"Bill unit {unit.bill_unit_id}, of account {unit.account_id}: {state}."
+    ):
+        if record and screen.may(casework.promise):
+            _buttons(screen, unit, record)
+    parts.notice("note", _standing(unit))
+    with parts.box("pair"):
+        with parts.card("Balance and contacts") as controls:
+            grid.fixed(unit.balances, empty="It has no bills.")
+            grid.fixed(unit.contacts, empty="Billing has no contact for it.")
+            if any(row["overdue_amount"] > 0 for row in unit.balances):
+                with controls:
+                    parts.link("Preview a notice", url("/collections/templates", unit=unit.bill_unit_id))
+        with parts.card("Why"), parts.box():
+            for sentence in unit.sentences:
+                parts.text(sentence, tag="p")
+
+    def step(row: Row) -> Row:
+        return given | {"step": row["step"]}
+
+    with parts.box("pair"):
+        with parts.card("Steps"):
+            pending = [
+                row["step"]
+                for row in (await screen.page(collections.steps, **given)).rows
+                if row["state"] in _STILL_TO_DO
+            ]
+            acts = [
+                asking(
+                    screen,
+                    "Complete",
+                    casework.complete,
+                    step,
+                    lambda row: row["state"] in _STILL_TO_DO and row["step"] == pending[0],
+                ),
+                asking(screen, "Skip", casework.skip, step, lambda row: row["state"] in _STILL_TO_DO),
+            ]
+            await Grid(
+                screen, collections.steps, given, "It has no steps.", "steps", ["position", "reason"], acts=acts
+            ).show()
+        with parts.card("Open bills"):
+            await Grid(screen, collections.open_bills, given, "Nothing is unpaid.", "bills", limit=10).show()
+    with parts.card("Timeline"):
+        read = Act("Read", collections.messages, lambda row: _read(screen, row), lambda row: row["message_id"])
+        await Grid(screen, collections.timeline, given, hide=["message_id"], acts=[read]).show()
