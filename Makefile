@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test test-faults lint snapshots bench
+.PHONY: install demo test test-faults test-browser screenshots lint snapshots bench
 
 install: .venv/installed
 
@@ -20,6 +20,14 @@ test: install
 # FAULT_ROUNDS=50 tries many more moments and kinds of damage.
 test-faults: install
 	$(BIN)/python -m pytest --quiet --numprocesses auto --dist worksteal -m faults
+
+# Needs Debian's chromium. The tests share one console, so they run one at a time.
+test-browser: install
+	$(BIN)/python -m pytest --quiet -m browser cashops_tests/console
+
+# Takes the pictures in docs/images again, from a new demo.
+screenshots: install
+	$(BIN)/python -m cashops_tests.console.screenshots
 
 lint: install
 	$(BIN)/ruff check .

@@ -11,7 +11,16 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, ValidationError, create_model
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    create_model,
+)
 
 from cashops.actions import approvals
 from cashops.actions.approvals import Action
@@ -38,7 +47,9 @@ def _first_day(given: object) -> object:
 
 Month = Annotated[date, BeforeValidator(_first_day), Field(json_schema_extra={"format": "month"})]
 Day = Annotated[date, Field(ge=date(1900, 1, 1), lt=date(2200, 1, 1))]
-Amount = Annotated[Decimal, Field(max_digits=18, decimal_places=4)]
+Amount = Annotated[
+    Decimal, Field(max_digits=18, decimal_places=4), AfterValidator(lambda given: given + Decimal("0.00"))
+]
 Number = Annotated[int, Field(ge=0, le=10**15)]
 Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]
 Reason = Annotated[Words | None, Field(description="Why, for the audit log.")]

@@ -120,7 +120,10 @@ async def worklist(screen: Screen) -> None:
 @page("/collections/accounts", "Collections", "Accounts", tab=20)
 async def accounts(screen: Screen) -> None:
     given = {name: screen[name] for name in ("search", "currency", "bucket")}
-    about = " in ".join(filter(None, (title(screen["bucket"] or "overdue_amount"), screen["currency"]))) + ", largest first."
+    about = (
+        " in ".join(filter(None, (title(screen["bucket"] or "overdue_amount"), screen["currency"])))
+        + ", largest first."
+    )
     with parts.heading("Accounts", "Those that fit your search." if screen["search"] else about):
         forms.narrowing(screen, [Field("search", label="Name, unit or account")], "Search")
     with parts.card():

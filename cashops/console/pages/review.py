@@ -64,7 +64,9 @@ async def review(screen: Screen) -> None:
         title = f"Undo that {row['left_counterparty_id']} and {row['right_counterparty_id']} are {row['verdict']}?"
         await forms.write(screen, counterparties.undo, "Undo", title, {"decision_id": row["decision_id"]})
 
-    keys: dict[str, tuple[str, Callable[[], Awaitable[None]]]] = {"k": ("Previous", lambda: move(-1)), "j": ("Skip", lambda: move(1))} if pair else {}
+    keys: dict[str, tuple[str, Callable[[], Awaitable[None]]]] = (
+        {"k": ("Previous", lambda: move(-1)), "j": ("Skip", lambda: move(1))} if pair else {}
+    )
     keys |= {"u": ("Undo", undo_last)} if may_decide else {}
     if pair and may_decide:
         keys["d"] = "Different", lambda: decide(counterparties.different)

@@ -159,7 +159,9 @@ async def check(screen: Screen) -> None:
                     )
     if reading.columns:
         with parts.card("Its columns"), parts.box("fields"):
-            ours = {"": NOT_USED} | {name: name.replace("_", " ").capitalize() for name in reading.ours}
+            ours = {"": NOT_USED} | {
+                name: name.replace("_", " ").capitalize().replace("Gl ", "GL ") for name in reading.ours
+            }
             for each in reading.columns:
                 hint = each.example and f"Such as {each.example[:28]}"
                 _select(

@@ -87,14 +87,14 @@ class Screen:
         """A change that needs no form."""
         await self.finish(await self.ask(endpoint, **given))
 
-    def guarded(self, handler: Callable[..., Awaitable[object]]) -> Callable[..., Awaitable[None]]:
+    def guarded(self, handler: Callable[[Any], Awaitable[object]]) -> Callable[[Any], Awaitable[None]]:
         """For every event's handler. It runs in the page itself, since a redraw may delete what was clicked."""
         content = ui.context.client.content
 
-        async def handle(*arguments: object) -> None:
+        async def handle(event: object) -> None:
             with content:
                 try:
-                    await handler(*arguments)
+                    await handler(event)
                 except SignedOut:
                     ui.navigate.reload()
                 except Exception as error:

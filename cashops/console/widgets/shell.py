@@ -127,7 +127,7 @@ async def _open(here: Page, request: Request) -> None:
     screen = Screen(site, credential, request.scope["cashops.visit"], here.path, dict(request.query_params))
     _navigation(screen, here)
     drawing, client = asyncio.Lock(), ui.context.client
-    with parts.box(tag="main") as main:
+    with parts.box("page") as main:
         domains = (here.domain(screen),) if here.domain else SECTIONS[here.section]
         status = Status(screen, tuple(domain for domain in domains if domain in DOMAINS))
         bodies = [parts.box("stack")]

@@ -1,5 +1,7 @@
 """The line that says how fresh a page is. It follows a run, and brings in the new version."""
 
+from functools import partial
+
 from nicegui import ui
 
 from cashops.console import wording
@@ -26,7 +28,7 @@ class Status:
         self._box = parts.box("status").props("aria-live=polite")
         self._shown: object = None
         if domains:
-            ui.timer(POLL_SECONDS, screen.guarded(self._poll), immediate=False)
+            ui.timer(POLL_SECONDS, partial(screen.guarded(lambda _: self._poll()), None), immediate=False)
 
     async def _ask(self, *, latest: bool) -> list[Freshness]:
         return await self.screen.run(

@@ -1,0 +1,100 @@
+"""Every route with every role, and with none."""
+
+import re
+
+import httpx
+import pytest
+
+from cashops.actions.actors import Role
+from cashops.console import registry
+from cashops.console.widgets import shell
+from cashops_tests.console import serving
+from cashops_tests.console.support import MARKUP, secret_for
+
+pytestmark = pytest.mark.browser
+
+WORKERS = "treasurer collector analyst"
+# Written out here, and not read from the code. The first pattern that a route matches gives its roles.
+WHO_MAY = {
+    r"(GET|POST) .*/users.*": "administrator",
+    r"GET .*/audit": "approver administrator",
+    r"GET .*/counterparties/drift": "analyst approver",
+    r"GET .*/counterparties.*": f"viewer approver {WORKERS}",
+    r"GET /upload/check|POST .*/uploads.*": WORKERS,
+    r"GET .*|POST .*/(me|tokens)/.*": " ".join(Role),
+    r"POST .*/(approve|switch)": "approver",
+    r"POST .*/reject": f"approver {WORKERS}",
+    r"POST .*/rules/.*": f"administrator {WORKERS}",
+    r"POST .*/(cash|files)/.*": "treasurer",
+    r"POST .*/collections/.*": "collector",
+    r"POST .*/counterparties/.*": "analyst",
+}
+ARGUMENTS = {
+    "month": "2024-01",
+    "parameter": "Sales",
+    "unique_id": "m",
+    "account": "OPS",
+    "unit": "V",
+    "part": "values",
+}
+ARGUMENTS |= {"path": "cash/rules.csv", "who": "crm/a", "question": "shared_links"}
+QUERIES = {
+    "/statement/figure": "month=2024-01&parameter=Sales",
+    "/statement/transaction": "id=m",
+    "/rules/find": "id=r4000",
+    "/bank/account": "account=OPS",
+    "/collections/unit": "id=V",
+    "/counterparties/card": "id=crm/a",
+    "/api/v1/table": "name=cash.rules",
+    "/api/v1/collections/report": "name=performance",
+}
+
+
+def pages():
+    registry.import_all("cashops.console.pages")
+    return [f"{path}?{QUERIES.get(path, '')}" for path in shell.PAGES]
+
+
+def routes(web):
+    yield from (("GET", address) for address in [*pages(), "/api/v1/openapi.json"])
+    for path, methods in web.openapi()["paths"].items():
+        for method, operation in methods.items():
+            needed = [each["name"] for each in operation.get("parameters", ()) if each["required"]]
+            query = "&".join(f"{name}={ARGUMENTS[name]}" for name in needed if name in ARGUMENTS)
+            yield method.upper(), f"{path}?{QUERIES.get(path, query)}"
+
+
+@pytest.mark.parametrize("role", [None, *Role])
+def test_every_route(console, web, role):
+    """A write is sent with no arguments, so one that is allowed is refused for that, and changes nothing."""
+    project = console.books.project
+    cookies = serving.session_cookie(project, role) if role else {}
+    headers = {"Authorization": f"Bearer {secret_for(project, role)}"} if role else {}
+    found, expected = {}, {}
+    with httpx.Client(base_url=console.url, cookies=cookies, headers=headers, timeout=60, trust_env=False) as http:
+        for method, address in routes(web):
+            route = f"{method} {address.partition('?')[0]}"
+            found[route] = http.request(method, address, json={} if method == "POST" else None).status_code
+            allowed = next(roles for pattern, roles in WHO_MAY.items() if re.fullmatch(pattern, route))
+            if not role or route.endswith("webhook"):
+                expected[route] = 401 if "/api/" in route else 303
+            elif role not in allowed.split():
+                expected[route] = 403
+            else:
+                lacks_arguments = route.endswith("/difference") or (method == "POST" and not route.endswith("simulate"))
+                expected[route] = 422 if lacks_arguments else 200
+        assert http.get("/healthz").status_code == 200
+    assert len(found) > 120
+    assert found == expected
+
+
+def test_every_page_draws_on_a_phone_and_shows_markup_as_text(console, window):
+    page = window(console.url, serving.session_cookie(console.books.project, "all", *Role), serving.PHONE)
+    with_markup = []
+    for address in pages():
+        page.goto(address)
+        page.get_by_role("heading", level=1).wait_for()
+        assert page.evaluate("document.documentElement.scrollWidth") <= serving.PHONE["width"], address
+        assert page.locator("main img").count() == 0
+        with_markup += [address] * (MARKUP in page.locator("main").inner_text())
+    assert len(with_markup) >= 4
