@@ -2,6 +2,7 @@
 
 from typing import cast
 
+import numpy as np
 import polars as pl
 from duckdb import DuckDBPyConnection
 
@@ -14,6 +15,7 @@ from cashops.counterparties.resolution.clustering import Basis
 from cashops.counterparties.settings import Resolution
 from cashops.counterparties.tables import matching as tables
 from cashops.counterparties.tables.common import DOMAIN
+from cashops.storage.files import digest
 from cashops.storage.layers import Patch
 from cashops.storage.statements import query
 from cashops.storage.tables import Table
@@ -24,7 +26,7 @@ _BASES |= {Basis.CORROBORATED: "score", Basis.NAME_ALONE: "score"}
 
 def _columns(con: DuckDBPyConnection, name: str, columns: tuple[str, ...], rest: str = "") -> pl.DataFrame:
     listed = ", ".join(f'"{column}"' for column in dict.fromkeys(columns))
-    return cast(pl.DataFrame, con.sql(f"select {listed} from {DOMAIN}.{name} {rest}").pl())
+    return cast(pl.DataFrame, con.sql(f"select {listed} from {DOMAIN}.{name} {rest}").pl()).rechunk()
 
 
 def _in_order(con: DuckDBPyConnection, name: str, columns: tuple[str, ...]) -> pl.DataFrame:
@@ -86,9 +88,60 @@ def outcomes(
     return found.with_columns(basis, **keys).select(tables.PAIR_OUTCOMES.schema.names())
 
 
-def pair_outcomes(con: DuckDBPyConnection, decided_records: pl.DataFrame, resolution: Resolution) -> pl.DataFrame:
-    scored = _columns(con, "pair_scores", ("left_key", "right_key", *matching.PAIR_COLUMNS))
-    return outcomes(_in_order(con, "records", matching.COLUMNS), scored, decided_records, resolution)
+def _disturbed(patch: Patch, decided: pl.DataFrame, resolution: Resolution) -> None:
+    """Makes the views `unsettled`, of the records whose cluster may have changed, and `nearby`, which adds theirs.
+
+    No cluster reaches beyond the pairs that could merge. So only the groups that those pairs connect, and that a change
+    has touched, can come out differently; and to judge their pairs it is enough to know the groups at the other ends.
+    """
+    con = patch.con
+    ends = _columns(con, "pair_scores", ("left_key", "right_key", "score", "identifier"))
+    records = _in_order(con, "records", ("record_key",))
+    ends = pairs.placed(ends, records)
+    could_merge = ends.filter((pl.col("score") >= resolution.thresholds.merge) | pl.col("identifier").is_not_null())
+    ruled = matching.ruled_links(matching.rulings(decided, records))
+    group = clustering.components(
+        len(records), pl.concat(each.select("left", "right") for each in (could_merge, ruled))
+    )
+    touched = pl.concat(
+        [
+            query(con, sql.read("changed_keys"), {}).to_series(),
+            pl.Series(patch.memo["decided"], dtype=pl.Int64),
+            decided["record_key"],
+        ]
+    )
+    is_unsettled = np.isin(group, group[records["record_key"].is_in(touched.implode()).to_numpy()])
+    left, right = (ends[side].to_numpy() for side in ("left", "right"))
+    across = is_unsettled[left] | is_unsettled[right]
+    is_nearby = is_unsettled | np.isin(group, np.r_[group[left[across]], group[right[across]]])
+    con.register("unsettled", pl.concat([records.filter(is_unsettled), touched.to_frame("record_key")]))
+    con.register("nearby", records.filter(is_nearby))
+
+
+def pair_outcomes(
+    patch: Patch, decided_records: pl.DataFrame, overused_identifiers: pl.DataFrame, resolution: Resolution
+) -> None:
+    con, overused = patch.con, digest(overused_identifiers.select("identifier", "key").rows())
+    if not patch.is_whole and patch.memo["overused"] != overused:
+        patch.start_afresh()
+    some_records = some_pairs = ""
+    if not patch.is_whole:
+        _disturbed(patch, decided_records, resolution)
+        some_records = "semi join nearby using (record_key)"
+        some_pairs = "where left_key in (from nearby) and right_key in (from nearby)"
+    records = _columns(con, "records", matching.COLUMNS, some_records).sort("record_key")
+    for (identifier,), found in overused_identifiers.partition_by("identifier", as_dict=True).items():
+        column = f"{identifier}_key"
+        records = records.with_columns(pl.when(~pl.col(column).is_in(found["key"].implode())).then(column))
+    scored = _columns(con, "pair_scores", ("left_key", "right_key", *matching.PAIR_COLUMNS), some_pairs)
+    found = outcomes(records, scored, decided_records, resolution)
+    if not patch.is_whole:
+        for side in ("left_key", "right_key"):
+            patch.take_out(side, f"(select record_key as {side} from unsettled)")
+        unsettled = query(con, "from unsettled", {}).to_series().implode()
+        found = found.filter(pl.col("left_key").is_in(unsettled) | pl.col("right_key").is_in(unsettled))
+    put_in(patch, found)
+    patch.memo.update(overused=overused, decided=decided_records["record_key"].to_list())
 
 
 def clusters(records: pl.DataFrame, merges: pl.DataFrame) -> pl.DataFrame:

@@ -16,7 +16,7 @@ from cashops.counterparties.settings import Resolution
 from cashops.counterparties.tables import sources
 from cashops.counterparties.tables.common import FIELD_NAMES
 from cashops.storage.layers import Patch
-from cashops.storage.statements import query
+from cashops.storage.statements import query, run_sql
 from cashops.storage.tables import Table
 
 
@@ -45,6 +45,7 @@ def records(patch: Patch, records_files: Loaded, vocabulary: Vocabulary) -> None
 def record_changes(con: DuckDBPyConnection, records_files: Loaded, vocabulary: Vocabulary) -> pl.DataFrame:
     """Versions are compared once conformed, so that a source which starts to write H as High has changed nothing."""
     given = {"paths": records_files.paths, "listing": records_files.listing}
+    run_sql(con, f"create or replace temp table repeated_records as\n{sql.read('repeated_records')}", given)
     versions = query(con, sql.read("record_versions"), given).sort("record_key", "version")
     versions = conform(versions, vocabulary).with_columns(pl.col(FIELD_NAMES).cast(pl.String))
     live = ~pl.col("is_delete")

@@ -3,6 +3,7 @@
 import shutil
 from datetime import UTC, date, datetime, timedelta
 
+import polars as pl
 import pytest
 
 from cashops.actions import approvals, diligence, identities, retraction
@@ -116,9 +117,12 @@ def test_what_was_known_on_a_date_is_never_rewritten(register, monkeypatch):
 
 
 def test_adding_to_a_warehouse_gives_what_starting_afresh_does(register):
-    rows = records(1500).drop("source", "true_entity")
+    # Names cut short make many look-alikes, so that clusters are contested.
+    rows = records(1500).drop("source", "true_entity").with_columns(pl.col("legal_name").str.head(9))
     register.drop("crm", rows.head(1200).write_csv())
     register.publish()
+    for one, other in register.published("select left_record, right_record from counterparties.review_queue")[:3]:
+        decide(register, "same", one, other, force=True)
     renamed = rows.head(30).with_columns(legal_name=rows["legal_name"].tail(30))
     register.drop("crm", rows.tail(300).vstack(renamed).write_csv())
     register.drop("crm", "record_id,op", *(f"R{number},D" for number in range(100, 140)))

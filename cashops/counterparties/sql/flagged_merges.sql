@@ -6,7 +6,8 @@ from counterparties.pair_scores
 join counterparties.pair_outcomes using (left_key, right_key)
 join counterparties.entity_members as one on one.record_key = left_key
 join counterparties.entity_members as other on other.record_key = right_key
-where identifier is not null and name_similarity < 0.35 and outcome = 'merged' and basis = 'identifier'
+where identifier is not null and name_similarity < 0.35 and jaro_winkler_similarity(lower(one.legal_name), lower(other.legal_name)) < 0.9
+    and outcome = 'merged' and basis = 'identifier'
     and not exists (
         from counterparties.decided_records as ours
         join counterparties.decided_records as theirs using (decision_id)

@@ -1,11 +1,10 @@
 -- Each version of a record that differs from the one before, for the records that have more than one.
-with sent as not materialized (
+with sent as (
     select parsed.* exclude (reading), listing.source, file_id, source_file, known_on
     from read_parquet($paths) as parsed
     join pinned_listing as listing using (reading)
+    where row_key in (select row_key from repeated_records)
 ),
-
-repeated as (select source, row_key from sent group by all having count(*) > 1),
 
 timed as (
     select
@@ -16,7 +15,6 @@ timed as (
             vat, registration_number, customer_number, phone, email, website, risk_rating, pep_status, last_kyc_refresh
         ) as content
     from sent
-    semi join repeated using (source, row_key)
 ),
 
 differing as (
