@@ -50,7 +50,7 @@ def read(content: bytes, name: str, options: FeedOptions) -> pl.DataFrame:
     return rows
 
 
-def _pairs(*labels: Array | pl.Series) -> int:
+def pairs_within(*labels: Array | pl.Series) -> int:
     sizes = pl.DataFrame({str(n): each for n, each in enumerate(labels)}).group_by(pl.all()).len()["len"].cast(pl.Int64)
     return int((sizes * (sizes - 1) // 2).sum())
 
@@ -93,6 +93,6 @@ def _quality(threshold: float, truth: pl.Series, label: Array, queue: pl.DataFra
     confirmed = confirmed.join(entities, left_on="left", right_on="cluster")
     confirmed = confirmed.join(entities, left_on=["right", LABEL], right_on=["cluster", LABEL], how="semi")
     reviewed = clustering.components(len(label), confirmed)[label]
-    right, merged, wanted = _pairs(label, truth), _pairs(label), _pairs(truth)
+    right, merged, wanted = pairs_within(label, truth), pairs_within(label), pairs_within(truth)
     shares = _share(right, merged), _share(right, wanted), _share(2 * right, merged + wanted)
-    return Quality(threshold, *shares, len(queue), _share(_pairs(reviewed, truth), wanted))
+    return Quality(threshold, *shares, len(queue), _share(pairs_within(reviewed, truth), wanted))
