@@ -1,5 +1,6 @@
 """`init` and `demo`."""
 
+from datetime import timedelta
 from pathlib import Path
 from typing import Annotated
 
@@ -48,6 +49,8 @@ def demo(
         # One run from last month leaves a forecast on record, so that the newest actual has a variance.
         terminal.note(f"Running cash as of {earlier}, to have a forecast to compare with")
         running.launch(project, "cash", earlier)
+        # And one of counterparties leaves something for --as-known-on to show.
+        running.launch(project, "counterparties", day - timedelta(weeks=3))
         filling.catch_up(project)
         billing_story.play(project, day)
     if not all(running.run_domains(project, list(FRONTS), day, train)):

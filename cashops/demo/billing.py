@@ -200,3 +200,7 @@ def deliveries(today: date, seed: int) -> dict[date, dict[str, str]]:
     found[today][f"bills/snapshot/recheck-{today}.csv"] = _as_csv(recheck)
     found[today][f"legacy/records/{today}.csv"] = _as_csv(_legacy_records(customers, days))
     return found
+
+
+def domestic_names(today: date, seed: int) -> list[str]:
+    return [customer.name for customer in _customers(today, seed) if customer.currency == "USD"]

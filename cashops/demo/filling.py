@@ -9,7 +9,7 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from cashops.cash.calendar import add_months, months_between
-from cashops.demo import bank, billing_rules, billing_story, exports, ledger, rules, starter
+from cashops.demo import bank, billing, billing_rules, billing_story, counterparties, exports, ledger, rules, starter
 from cashops.demo.chart import Span
 from cashops.storage import locks, operations
 from cashops.storage.files import file_hash, visible_files, write_text
@@ -55,7 +55,7 @@ def _refuse_real_inputs(project: Project, ours: set[str], rule_files: dict[str, 
 def fill(project: Project, today: date, size: int, seed: int) -> date:
     """Start the demo afresh, keeping any edits to its rules. Returns the date before which files are in the inbox."""
     span = Span(today)
-    rule_files = rules.files(span) | billing_rules.files()
+    rule_files = rules.files(span) | billing_rules.files() | counterparties.RULES
     ours = set(json.loads(_marker(project).read_bytes())) if _marker(project).exists() else set()
     _refuse_real_inputs(project, ours, rule_files)
     if locks.is_held(project, "up"):
@@ -80,6 +80,7 @@ def fill(project: Project, today: date, size: int, seed: int) -> date:
     lines, opening = bank.clear(span, transactions, legs, seed)
     for month in months_between(span.anchor, today):
         bank.write(project.inbox if month < cutoff else _held_back(project), month, today, lines, opening)
+    counterparties.write(project.inbox, _held_back(project), today, seed, billing.domestic_names(today, seed)[::3])
     made = [
         *visible_files(project.inbox),
         *visible_files(_held_back(project)),

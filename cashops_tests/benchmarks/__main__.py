@@ -4,9 +4,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from cashops_tests.benchmarks import cash, forecast, receipts
+from cashops_tests.benchmarks import cash, counterparties, forecast, receipts
 
-BENCHMARKS = {each.__name__: each for domain in (cash, forecast, receipts) for each in domain.BENCHMARKS}
+BENCHMARKS = {
+    each.__name__: each for domain in (cash, counterparties, forecast, receipts) for each in domain.BENCHMARKS
+}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():

@@ -97,3 +97,7 @@ def test_snapshot_of_the_demo_through_its_commands(register, cashops, listed, mo
 def test_every_setting_is_documented(model):
     pages = "".join((CHECKOUT / "docs" / name).read_text() for name in ("counterparties.md", "matching.md"))
     assert set(setting_names(model)) <= set(re.findall(r"\w+", pages))
+
+
+def test_the_checkouts_rules_are_the_demos():
+    assert {name: (CHECKOUT / "rules" / name).read_text() for name in demo.RULES} == demo.RULES

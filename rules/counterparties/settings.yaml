@@ -1,0 +1,5 @@
+home_country: US
+source_priority: [kyc, erp, crm]
+survivorship:
+  legal_name: priority
+  address: priority
