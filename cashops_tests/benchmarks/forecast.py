@@ -39,15 +39,18 @@ def loaded(folder, flows, origin):
 
 
 def stock_autogluon(histories, steps, frequency):
-    """`TimeSeriesPredictor` on the plain series, with its preset for machines that have no GPU."""
+    """`TimeSeriesPredictor` on the plain series, with the models of its light preset and our Chronos-2 for its own."""
     from autogluon.timeseries import TimeSeriesPredictor
+
+    from cashops.cash.forecast.autogluon import MODELS
 
     stamps = pd.date_range(end="2019-12-31", periods=histories.shape[1], freq=frequency)
     rows = {"item_id": np.arange(len(histories)).repeat(len(stamps)), "timestamp": np.tile(stamps, len(histories))}
     data = pd.DataFrame(rows | {"target": histories.ravel()})
     with tempfile.TemporaryDirectory() as path, warnings.catch_warnings(action="ignore"):
-        predictor = TimeSeriesPredictor(prediction_length=steps, eval_metric="MASE", path=path, verbosity=0)
-        return predictor.fit(data, presets="fast_training").predict(data)["mean"].to_numpy().reshape(-1, steps)
+        predictor = TimeSeriesPredictor(prediction_length=steps, eval_metric="MASE", path=f"{path}/it", verbosity=0)
+        predictor.fit(data, hyperparameters=MODELS | {"Chronos2": {"model_path": Forecast().chronos}})
+        return predictor.predict(data)["mean"].to_numpy().reshape(-1, steps)
 
 
 def _one_origin(folder, flows, origin, errors, inside):
@@ -62,18 +65,17 @@ def _one_origin(folder, flows, origin, errors, inside):
         books.settings(f"forecast: {{{setting}}}", f"opening_balance: {{date: {origin}, amount: 0}}")
         books.publish()
         training.train(books.project)
-        books.publish()
-        said = books.published("select month, parameter, sum(amount)::double from cash.cashflow_forecast group by all")
+        said = books.rows("select month, parameter, sum(amount)::double from cash.cashflow_forecast group by all")
         errors[recipe] += sum(abs(amount - actuals[date.fromisoformat(month), name]) for month, name, amount in said)
         if recipe != "Default":
             continue
         # A series' main direction stands for it. Its few refunds are not worth an interval's test.
-        for month, name, low, high in books.published(
+        for month, name, low, high in books.rows(
             """select month, parameter, sum(low)::double, sum(high)::double from cash.cashflow_forecast
             group by all having sum(low) != sum(high)"""
         ):
             inside["series"].append(low <= actuals[date.fromisoformat(month), name] <= high)
-        ranges = books.published(
+        ranges = books.rows(
             "select cash_low::double, cash_high::double from cash.cash_position_risk order by month"
         )
         inside["balance"] += [
@@ -129,7 +131,7 @@ def nn5(_):
     compared = {
         "Last week": history[:, -1:],
         "Same week last year": history[:, -52 : steps - 52],
-        "Stock AutoGluon, which is weekly-first": stock_autogluon(history, steps, "W"),
+        "Stock AutoGluon": stock_autogluon(history, steps, "W"),
         "Default": said,
     }
     print("NN5: MASE, eight weeks ahead; the aim is under 0.916")
