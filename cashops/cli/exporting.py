@@ -22,7 +22,7 @@ def export(
         typer.Option(metavar="NAME", help="One published table instead, as the file's .csv, .xlsx or .parquet."),
     ] = None,
 ) -> None:
-    """Write the board pack: the statement, position, forecast, variance and ageing, in an Excel workbook."""
+    """Write the board pack: the statement, position, forecasts, variance, ageing and more, in an Excel workbook."""
     from cashops.console.endpoints import overview
     from cashops.console.exports import board_pack, tables
     from cashops.console.listings import Paging

@@ -18,15 +18,15 @@ from cashops.counterparties import rules as counterparty_rules
 from cashops.intake import feeds
 from cashops.intake.rule_files import RuleFiles
 from cashops.intake.rule_rows import RuleTable
+from cashops.outlook import rules as outlook_rules
 from cashops.storage import settings
 from cashops.storage.problems import Refused, did_you_mean
+from cashops.storage.project import OUTLOOK
 
 
 @dataclass(frozen=True)
 class Domain:
     name: str
-    # Adds whatever is wrong to the files' problems.
-    parse: Callable[[RuleFiles], object]
     # What can be uploaded, which options of a reading matter, and the page that shows the result.
     takes: str
     options: tuple[str, ...]
@@ -53,25 +53,30 @@ def _tables(role: Role, tables: Sequence[RuleTable[Any]]) -> list[RuleFile]:
 DOMAINS = {
     "cash": Domain(
         "cash",
-        cash_rules.parse,
         "A ledger export as CSV, Excel or Parquet; or a bank statement as BAI2, MT940, CAMT.053 or OFX.",
         ("sign", "date_order", "decimal", "bad_rows"),
         "/statement",
     ),
     "collections": Domain(
         "collections",
-        collection_rules.parse,
         "An export of open invoices is enough to start. Accounts, contacts, payments and changes can follow.",
         ("snapshots", "date_order", "decimal", "bad_rows"),
         "/collections",
     ),
     "counterparties": Domain(
         "counterparties",
-        counterparty_rules.parse,
         "A source's records, people, accounts, transactions, alerts or findings.",
         ("snapshots", "date_order", "bad_rows"),
         "/counterparties",
     ),
+}
+
+# The domains and what joins them, each with the reader of its rules, which adds whatever is wrong to their problems.
+CHAINS: Mapping[str, Callable[[RuleFiles], object]] = {
+    "cash": cash_rules.parse,
+    "collections": collection_rules.parse,
+    "counterparties": counterparty_rules.parse,
+    OUTLOOK: outlook_rules.parse,
 }
 
 # connectors.yaml is left out: it says where secrets are sent, so it is edited only on the machine.
@@ -91,6 +96,8 @@ RULE_FILES: Mapping[str, RuleFile] = {
         *_tables(Role.ADMINISTRATOR, [counterparty_tables.TIERS]),
         RuleFile(counterparty_rules.RESOLUTION_FILE, "How records are matched.", access.ANALYST, ["counterparties"]),
         RuleFile(counterparty_rules.SETTINGS_FILE, "Survivorship, KYC and drift.", access.ANALYST, ["counterparties"]),
+        *_tables(Role.ANALYST, [outlook_rules.LINKS]),
+        RuleFile(outlook_rules.SETTINGS_FILE, "Billing's line in the cash forecast.", access.TREASURER, [OUTLOOK]),
         RuleFile(feeds.FILE, "How each folder's files are read.", access.ADMINISTRATOR, list(DOMAINS)),
         RuleFile(settings.FILE, "Time zone, approvals and the console.", access.ADMINISTRATOR, list(DOMAINS)),
     )

@@ -15,13 +15,14 @@ _WORDS = {
     "lei": "LEI",
     "ein": "EIN",
     "vat": "VAT",
+    "mase": "MASE",
 }
 _TITLES = {"unique_id": "Id", "signed_amount": "Amount", "source_file": "File", "source_row": "Row", "at": "When"}
 _TITLES |= {f"overdue_{low}_{high}": f"{low}–{high} days" for low, high in ((1, 30), (31, 60), (61, 90))}
 _TITLES |= {"overdue_over_90": "Over 90 days", "overdue_amount": "Overdue", "bill_unit_id": "Bill unit"}
 # Whole numbers that name something, and so have no separators.
 _NAMES = re.compile(r"(^|_)(id|row|version|year|request|rank|step)$")
-SHARES = re.compile(r"(^|_)(margin|share|rate|effectiveness|share_kept)$")
+SHARES = re.compile(r"(^|_)(margin|share|rate|effectiveness|share_kept|error|bias|coverage|weight)$|^chance(_|$)")
 
 
 def title(column: str) -> str:
@@ -39,8 +40,12 @@ def month(day: date) -> str:
     return f"{day:%b %Y}"
 
 
+def day_in_year(value: date) -> str:
+    return f"{value.day} {value:%b}"
+
+
 def day(value: date) -> str:
-    return f"{value.day} {value:%b %Y}"
+    return f"{day_in_year(value)} {value:%Y}"
 
 
 def moment(value: datetime, zone: tzinfo | None) -> str:

@@ -1,7 +1,6 @@
 """The outlook, as a run sees it."""
 
 from cashops.intake import fingerprints
-from cashops.intake.options import FeedOptions
 from cashops.intake.pinning import Pinned
 from cashops.intake.rule_files import RuleFiles
 from cashops.intake.running import Domain
@@ -15,16 +14,14 @@ from cashops.storage.runs import Run
 def pin(run: Run) -> Pinned:
     files = RuleFiles(fingerprints.rule_files(run.project, OUTLOOK))
     lent = borrowing.lenders(run.project, OUTLOOK)
-    settings = files.yaml(rules.SETTINGS_FILE, rules.OutlookSettings)
-    listed = files.table(rules.LINKS.path, rules.LINKS.layout, FeedOptions(), "")
-    entries = [] if listed is None else list(rules.LINKS.entries(listed, None))
+    settings, entries = rules.parse(files)
     with operations.reading(run.project) as db:
         files.refuse_vanished(db)
         state = fingerprints.State(files.contents, [], [], borrowing.followed_files(OUTLOOK, lent))
         fingerprint = state.fingerprint(db, OUTLOOK, run.as_of, run.started_at)
     hashes = fingerprints.rule_hashes(files.contents)
-    if (problems := files.problems + [each for entry in entries for each in entry.problems]) or not settings:
-        return Pinned(fingerprint, hashes, problems)
+    if files.problems or not settings:
+        return Pinned(fingerprint, hashes, files.problems)
     with operations.transaction(run.project) as db:
         files.record(db, run)
     values = {table.name: borrowing.borrow(run.project, lent.get(table.domain), table) for table in BORROWED}

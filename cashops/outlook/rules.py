@@ -5,6 +5,8 @@ from typing import Annotated
 from pydantic import Field
 
 from cashops.intake.layouts import Content
+from cashops.intake.options import FeedOptions
+from cashops.intake.rule_files import RuleFiles
 from cashops.intake.rule_rows import Entry, RuleTable
 from cashops.outlook import tables
 from cashops.storage.yaml_files import Settings
@@ -28,3 +30,12 @@ LINKS = RuleTable(
     _link,
     (("kind", "key"),),
 )
+
+
+def parse(files: RuleFiles) -> tuple[OutlookSettings | None, list[Entry[None]]]:
+    """Whatever is wrong is added to the files' problems."""
+    settings = files.yaml(SETTINGS_FILE, OutlookSettings)
+    listed = files.table(LINKS.path, LINKS.layout, FeedOptions(), "")
+    entries = [] if listed is None else list(LINKS.entries(listed, None))
+    files.problems += [each for entry in entries for each in entry.problems]
+    return settings, entries

@@ -75,9 +75,7 @@ def _one_origin(folder, flows, origin, errors, inside):
             group by all having sum(low) != sum(high)"""
         ):
             inside["series"].append(low <= actuals[date.fromisoformat(month), name] <= high)
-        ranges = books.rows(
-            "select cash_low::double, cash_high::double from cash.cash_position_risk order by month"
-        )
+        ranges = books.rows("select cash_low::double, cash_high::double from cash.cash_position_risk order by month")
         inside["balance"] += [
             low <= cash <= high for (low, high), cash in zip(ranges, truth.sum(0).cumsum(), strict=True)
         ]

@@ -27,6 +27,7 @@ def published_firm(tmp_path_factory, migrated):
         support.collections(books).con.close()
         support.counterparties(books)
         support.cash(books)
+        support.outlook(books)
     return books.project.root
 
 

@@ -3,17 +3,21 @@
 import uuid
 from datetime import UTC, datetime
 
+import duckdb
 import sqlalchemy as sa
 
 from cashops.actions import credentials, users
 from cashops.actions.actors import Actor, Role
 from cashops.actions.credentials import Kind
+from cashops.intake import running
+from cashops.outlook.domain import DOMAIN as OUTLOOK
 from cashops.storage import console_records, operations
 from cashops_tests.collections.support import Billing
 from cashops_tests.counterparties.register import Register
 from cashops_tests.support import mt940
 
 OWNER = Actor("owner", "test", frozenset(Role))
+TARN = "Tarn Valley Foods Ltd"
 MARKUP = "<img src=x onerror=alert(1)>"
 FORMULA = '=HYPERLINK("http://127.0.0.1/")'
 
@@ -21,14 +25,14 @@ FORMULA = '=HYPERLINK("http://127.0.0.1/")'
 def cash(books):
     """January and February 2024. Account 5150 has no rule, and one bank line fits two payments."""
     books.drop(
-        "unique_id,post_date,amount,gl_account,cash_code,description",
+        "unique_id,post_date,amount,gl_account,cash_code,description,counterparty",
         "s1,2024-01-05,1000.00,4000,OPS,Invoice paid",
         "a,2024-01-10,-100.00,5100,OPS,Paper supplies",
         "b,2024-01-11,-100.00,5100,OPS,Toner supplies",
         f"m,2024-01-31,-20.25,5150,OPS,{MARKUP} supplies",
         "s2,2024-02-05,1200.00,4000,OPS,Invoice paid",
         'f,2024-02-06,-30.00,5150,OPS,"' + FORMULA.replace('"', '""') + '"',
-        "k,2024-02-29,-500.00,1500,OPS,Forklift",
+        "k,2024-02-29,-500.00,1500,OPS,Forklift,TARN VALLEY FOODS",
         "s3,2024-03-04,70.00,4000,OPS,Invoice paid",
     )
     books.map(Sales="4000 operating seasonal", Supplies="5100 operating seasonal", Equipment="1500 investing none")
@@ -56,12 +60,13 @@ def counterparties(books):
     register = Register(books)
     register.records(
         {
-            "legal_name": "Tarn Valley Foods Ltd",
+            "legal_name": TARN,
             "lei": "5493001KJTIIGC8Y1R12",
             "ein": "12-3456789",
             "phone": "555 0100",
         },
-        {"legal_name": "Tarn Valley Foods Limited", "lei": "5493001KJTIIGC8Y1R12", "pep_status": "foreign"},
+        {"legal_name": "Tarn Valley Foods Limited", "lei": "5493001KJTIIGC8Y1R12", "pep_status": "foreign"}
+        | {"risk_rating": "high"},
         {"legal_name": "Quillon Marine Ltd", "address": "4 Dock Road, Hull"},
         {"legal_name": "Quillon Marine Holdings Ltd", "address": "4 Dock Road, Hull"},
         {"legal_name": "Brindle Optics Ltd", "address": "9 Lens Lane, York"},
@@ -70,6 +75,15 @@ def counterparties(books):
     register.drop("crm/people", "record_id,name,role,ownership_percent", "a,Secret Owner,owner,60")
     register.publish()
     return register
+
+
+def outlook(books):
+    """The forklift's seller is Tarn Valley by its name, and account U is by a listed link."""
+    [(tarn,)] = Register(books).published("select counterparty_id from counterparties.counterparties where lei > ''")
+    books.write("rules/outlook/links.csv", "kind,key,counterparty_id", f"account,U,{tarn}")
+    with duckdb.connect(books.project.warehouse("outlook")) as con:
+        report = running.execute(OUTLOOK, books.on("2024-03-05").run(), con, running.Selection.whole(OUTLOOK.chain))
+    assert not report.failure
 
 
 def secret_for(project, name, *roles, kind=Kind.TOKEN):

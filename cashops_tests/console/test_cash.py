@@ -53,6 +53,7 @@ def test_a_transaction_leads_to_its_rule_and_its_row_as_written(ann):
         "1500",
         "OPS",
         "Forklift",
+        "TARN VALLEY FOODS",
     ]
 
 
@@ -113,7 +114,9 @@ def test_an_exported_table_has_every_filtered_row_and_no_formula(ann):
 def test_the_board_packs_formulas_give_the_statements_totals(firm, cashops, tmp_path):
     cashops("export", path := tmp_path / "pack.xlsx")
     book, parts = fastexcel.read_excel(path), sheet_xml(path.read_bytes())
-    assert book.sheet_names[:5] == ["Statement", "Position", "Forecast", "Variance", "Ageing"]
+    assert ", ".join(book.sheet_names) == (
+        "Statement, Position, Forecast, Thirteen weeks, Variance, Ageing, Expected receipts, Concentration"
+    )
     assert firm.version.run_id in parts["xl/sharedStrings.xml"]
     assert sum(name.startswith("xl/charts/") for name in parts) >= 4
     checked = 0
@@ -179,6 +182,15 @@ def test_a_scenario_is_saved_compared_and_touches_nothing_published(ann):
     assert "changed Roof after" in ann.refusal("/cash/scenarios/save", 409, name="Roof", id=number, revision=1)
     slip = {"kind": "delay", "parameter": "Sale", "months": 1}
     assert 'Did you mean "Sales"' in ann.refusal("/cash/scenarios/save", name="Late", changes=[slip])
+
+
+def test_a_scenario_leaves_alone_what_has_happened_in_the_open_month(ann):
+    ann.post(
+        "/cash/scenarios/save", name="None", changes=[{"kind": "percentage", "parameter": "Sales", "percent": -100}]
+    )
+    march = ann.get("/cash/forecast/figures", parameter="Sales")["rows"][0]
+    assert march["actual_so_far"] == "70.00"
+    assert D(ann.get("/cash/scenarios")["courses"][1]["against_base"][0]) == 70 - D(march["amount"])
 
 
 def test_a_refused_proposal_is_gone_at_once_and_cannot_be_accepted_with_the_rest(ann):

@@ -8,10 +8,10 @@ import pytest
 
 from cashops.actions.collections.transports import MAILGUN_SIGNING_KEY
 from cashops.console import registry, tiers
+from cashops_tests.console.support import TARN
 from cashops_tests.snapshots import assert_current
 
 SECRETS = ("12-3456789", "123456789", "555 0100", "5550100", "Secret Owner", '"foreign"')
-TARN = "Tarn Valley Foods Ltd"
 
 
 @pytest.fixture

@@ -29,7 +29,7 @@ class Summary:
     dcoh: float | None
     dcoh_days: int | None
     lowest_cash: Decimal | None
-    lowest_month: date | None
+    lowest_day: date | None
     uncategorized_rows: int
 
 
@@ -42,7 +42,7 @@ class Statement:
 
 @read("/cash/summary")
 def summary(visit: Visit) -> Summary:
-    """The latest cash, Days Cash on Hand, and the lowest month-end ahead."""
+    """The latest cash, Days Cash on Hand, and the lowest day of the next thirteen weeks."""
     [found] = visit.cash.rows(sql.read("reading/summary"))
     return Summary(**found, uncategorized_rows=visit.cash.version.tables["unmatched_transactions"].rows)
 

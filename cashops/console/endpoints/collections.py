@@ -92,7 +92,7 @@ def worklist(visit: Visit) -> Source:
     with operations.reading(visit.project) as db:
         closed = db.scalars(sa.select(tasks.task_id).where(tasks.closed_on >= edition.version.as_of)).all()
     rows = """
-        select rank, task_id, kind, bill_unit_id, name, amount, currency, days_overdue, summary
+        select rank, task_id, kind, bill_unit_id, name, amount, at_risk, currency, days_overdue, summary
         from collections.worklist where task_id not in (select unnest($closed::bigint[])) order by rank"""
     return Query(edition, rows, {"closed": list(closed)})
 

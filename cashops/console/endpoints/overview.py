@@ -9,7 +9,8 @@ import sqlalchemy as sa
 from cashops.actions import approvals as approving
 from cashops.actions import catalogue
 from cashops.console import access
-from cashops.console.domains import DOMAINS
+from cashops.console.domains import CHAINS
+from cashops.console.endpoints import outlook
 from cashops.console.library import Row
 from cashops.console.listings import Query, Source, Stored, listed
 from cashops.console.registry import Done, Number, Reason, listing, read, write
@@ -17,7 +18,7 @@ from cashops.console.site import Visit
 from cashops.intake import fingerprints
 from cashops.storage import locks, operations, records, runs
 from cashops.storage.problems import Refused, counted, did_you_mean
-from cashops.storage.project import CONNECTORS
+from cashops.storage.project import CONNECTORS, OUTLOOK
 from cashops.storage.runs import Outcome
 
 DomainName = Literal["cash", "collections", "counterparties"]
@@ -45,7 +46,8 @@ def _freshness(visit: Visit, domain: str) -> Freshness:
         now, last = state.fingerprint(db, domain, visit.today), runs.latest(db, domain)
         if not edition and not state.has_inputs(db, domain):
             return Freshness(domain, "empty")
-    changes = fingerprints.changes(edition.version.fingerprint, now) if edition else ["its first files have arrived"]
+    first = "there is now something to join" if domain == OUTLOOK else "its first files have arrived"
+    changes = fingerprints.changes(edition.version.fingerprint, now) if edition else [first]
     has_failed = last and last.outcome != Outcome.DONE and last.fingerprint in (now, {})
     facts = {"changes": changes, "problems": last.problems if changes and last and has_failed else []}
     if version := edition and edition.version:
@@ -58,7 +60,7 @@ def _freshness(visit: Visit, domain: str) -> Freshness:
 
 
 @read("/freshness")
-def freshness(visit: Visit, domain: DomainName = "cash") -> Freshness:
+def freshness(visit: Visit, domain: Literal[DomainName, "outlook"] = "cash") -> Freshness:
     """Which version of a domain is being served, and whether anything has changed since."""
     found = visit.site.recently(("freshness", domain), lambda: _freshness(visit, domain), visit.published(domain))
     return replace(found, problems=_fit_to_read(visit, domain, found.problems))
@@ -66,7 +68,11 @@ def freshness(visit: Visit, domain: DomainName = "cash") -> Freshness:
 
 def _fit_to_read(visit: Visit, domain: str, sentences: list[str]) -> list[str]:
     """A check's sentence may quote a value of any tier."""
-    if domain != "counterparties" or not sentences or access.allows(visit.actor, access.FULLY_CLEARED):
+    if domain == OUTLOOK:
+        is_fit = outlook.may_see_counterparties(visit)
+    else:
+        is_fit = domain != "counterparties" or access.allows(visit.actor, access.FULLY_CLEARED)
+    if is_fit or not sentences:
         return sentences
     return [f"{counted(len(sentences), 'message')} that only an analyst or approver may read."]
 
@@ -75,8 +81,8 @@ def _fit_to_read(visit: Visit, domain: str, sentences: list[str]) -> list[str]:
 def attention(visit: Visit) -> Source:
     """What needs a person: failed runs first, then requests, then each check's warnings."""
     problems, warnings = [], []
-    for domain in (*DOMAINS, CONNECTORS):
-        if domain in DOMAINS:
+    for domain in (*CHAINS, CONNECTORS):
+        if domain in CHAINS:
             problems += [(domain, "problem", "run", each) for each in freshness(visit, domain=domain).problems]
         if edition := visit.published(domain):
             for check, sentences in edition.version.warnings.items():
@@ -92,7 +98,9 @@ def attention(visit: Visit) -> Source:
 def table(visit: Visit, name: str) -> Source:
     """Any published table, by a name such as cash.cashflow_daily."""
     domain, _, short = name.partition(".")
-    edition = visit.edition(domain) if domain in (*DOMAINS, CONNECTORS) else None
+    if domain == OUTLOOK:
+        outlook.cleared(visit)
+    edition = visit.edition(domain) if domain in (*CHAINS, CONNECTORS) else None
     if not edition or short not in edition.version.tables:
         hint = did_you_mean(name, [row["name"] for row in _tables(visit)])
         raise Refused(f"No table named {name} is published.{hint}")
@@ -100,7 +108,8 @@ def table(visit: Visit, name: str) -> Source:
 
 
 def _tables(visit: Visit) -> list[Row]:
-    editions = filter(None, map(visit.published, (*DOMAINS, CONNECTORS)))
+    shown = [each for each in (*CHAINS, CONNECTORS) if each != OUTLOOK or outlook.may_see_counterparties(visit)]
+    editions = filter(None, map(visit.published, shown))
     return [
         {"name": f"{edition.version.domain}.{name}", "rows": each.rows}
         for edition in editions

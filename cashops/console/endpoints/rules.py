@@ -14,7 +14,7 @@ from cashops.cash.rule_tables import PARAMETERS
 from cashops.cash.rules import Rules
 from cashops.collections import previews as policy_previews
 from cashops.console import access, domains
-from cashops.console.domains import DOMAINS, RULE_FILES, RuleFile
+from cashops.console.domains import CHAINS, RULE_FILES, RuleFile
 from cashops.console.endpoints.collections import Simulation
 from cashops.console.library import Row
 from cashops.console.listings import Kind, Source, listed
@@ -140,7 +140,7 @@ def _parsed(visit: Visit, file: RuleFile, content: bytes) -> tuple[dict[str, obj
     for name in file.domains:
         contents = fingerprints.rule_files(visit.project, name)
         rule_files = RuleFiles(contents | {rule_edits.located(visit.project, file.path): content})
-        parsed[name] = DOMAINS[name].parse(rule_files)
+        parsed[name] = CHAINS[name](rule_files)
         problems += map(str, rule_files.problems)
     return parsed, list(dict.fromkeys(problems))
 

@@ -53,8 +53,8 @@ def compare(visit: Visit) -> Comparison:
     base = visit.cash.rows("from cash.cash_position_monthly where not is_actual order by month")
     months = [row["month"] for row in base]
     forecast: dict[date, dict[str, Decimal]] = defaultdict(dict, {month: {} for month in months})
-    lines = "select month, parameter, sum(amount) as amount from cash.cashflow_monthly_enriched where not is_actual"
-    for row in visit.cash.rows(f"{lines} group by all"):
+    to_come = "select month, parameter, sum(amount - actual_so_far) as amount from cash.cashflow_forecast group by all"
+    for row in visit.cash.rows(to_come):
         forecast[row["month"]][row["parameter"]] = row["amount"]
 
     def course(name: str, changes: list[Adjustment], **saved: object) -> Course:

@@ -4,17 +4,21 @@ import io
 from collections.abc import Callable
 from decimal import Decimal
 
+import polars as pl
 from xlsxwriter.utility import xl_range, xl_rowcol_to_cell
 
 from cashops.cash.calendar import add_months
 from cashops.console import wording
-from cashops.console.endpoints import cash, collections, overview
-from cashops.console.exports.workbook import HEADING, TOTAL, Sheet, Workbook
+from cashops.console.endpoints import cash, collections, outlook, overview
+from cashops.console.endpoints import forecast as forecasts
+from cashops.console.exports.workbook import CHART_ROWS, HEADING, TOTAL, Sheet, Workbook
 from cashops.console.listings import Paging
 from cashops.console.site import Visit
 from cashops.storage.problems import Refused
+from cashops.storage.project import OUTLOOK
 
 EVERY_ROW = Paging()
+LARGEST_PARTIES = 10
 
 
 def opened(book: Workbook, visit: Visit, name: str, title: str, note: str, domain: str = "cash") -> Sheet:
@@ -71,19 +75,66 @@ def forecast(book: Workbook, visit: Visit) -> None:
     _months(book, visit, "Forecast", "Cash-flow forecast", 1, 12)
 
 
+def _add_across(sheet: Sheet, rows: pl.DataFrame, body: range, total: str, *parts: str) -> None:
+    at = rows.columns.index
+    for row, value in zip(body, rows[total], strict=True):
+        if value is not None:
+            sheet.formula(row, at(total), "+".join(xl_rowcol_to_cell(row, at(part)) for part in parts), value)
+
+
+def _filled(rows: pl.DataFrame) -> pl.DataFrame:
+    """Without its blank columns."""
+    return rows.select(column.name for column in rows if column.count())
+
+
 def position(book: Workbook, visit: Visit) -> None:
     sheet = opened(book, visit, "Position", "Cash position", f"In {cash.summary(visit).currency}.")
     rows = cash.position(visit).frame(EVERY_ROW)
     body, at = sheet.table(rows), rows.columns.index
-    sums = {"closing_cash": ("opening_cash", "net_change"), "closing_balance": ("closing_cash", "investments")}
-    for name, parts in sums.items():
-        for row, value in zip(body, rows[name], strict=True):
-            if value is not None:
-                sheet.formula(row, at(name), "+".join(xl_rowcol_to_cell(row, at(part)) for part in parts), value)
+    _add_across(sheet, rows, body, "closing_cash", "opening_cash", "net_change")
+    _add_across(sheet, rows, body, "closing_balance", "closing_cash", "investments")
     sheet.chart("column", "Net change in cash", body, [at("net_change")], (body.start - 1, rows.width + 1))
     if rows["closing_cash"].count():
         sheet.chart("line", "Closing cash", body, [at("closing_cash"), at("closing_balance")], (sheet.row, 0))
         sheet.chart("line", "Days Cash on Hand", body, [at("dcoh")], (sheet.row, 5))
+
+
+def weeks(book: Workbook, visit: Visit) -> None:
+    now, rows = cash.summary(visit), forecasts.weeks(visit).frame(EVERY_ROW)
+    lowest = f" The lowest day is {wording.day(now.lowest_day)}." if now.lowest_day else ""
+    sheet = opened(book, visit, "Thirteen weeks", "Thirteen weeks", f"In {now.currency}, from book cash.{lowest}")
+    body, at = sheet.table(rows, ("inflows", "outflows")), rows.columns.index
+    _add_across(sheet, rows, body, "closing_cash", "opening_cash", "inflows", "outflows")
+    if rows["closing_cash"].count():
+        sheet.chart("line", "Cash by week", body, [at("closing_cash"), at("lowest_cash")], (sheet.row, 0))
+
+
+def risk(book: Workbook, visit: Visit) -> None:
+    rows = _filled(forecasts.risk(visit).frame(EVERY_ROW))
+    if "cash_low" in rows.columns:
+        note = (
+            f"In {cash.summary(visit).currency}. Four outcomes in five should fall between the low and the high. "
+            "A chance is of having fallen below the limit by that month's end."
+        )
+        sheet = opened(book, visit, "Risk", "How far month-end cash may be out", note)
+        body, drawn = (
+            sheet.table(rows),
+            [rows.columns.index(name) for name in ("closing_cash", "cash_low", "cash_high")],
+        )
+        sheet.chart("line", "Month-end cash", body, drawn, (sheet.row, 0))
+
+
+def accuracy(book: Workbook, visit: Visit) -> None:
+    scored = [
+        forecasts.by_horizon(visit, source=source)
+        .frame(EVERY_ROW)
+        .select(pl.lit(words).alias("forecasts"), pl.all())
+        .with_columns(pl.col("months_ahead").cast(pl.String).fill_null("All"))
+        for source, words in (("as_made", "As published"), ("backtest", "Backtests"))
+    ]
+    if (rows := pl.concat(scored)).height:
+        note = "Errors are shares of what happened. The baseline is the same month last year."
+        opened(book, visit, "Accuracy", "How good the forecast has been", note).table(_filled(rows))
 
 
 def variance(book: Workbook, visit: Visit) -> None:
@@ -110,13 +161,42 @@ def ageing(book: Workbook, visit: Visit) -> None:
         sheet.row_chart(f"Ageing, in {rows['currency'][0]}", body.start, range(1, total), (sheet.row, 0))
 
 
+def receipts(book: Workbook, visit: Visit) -> None:
+    if (rows := outlook.receipts_by_week(visit).frame(EVERY_ROW)).height:
+        note = "From open bills, by each customer's habits and promises. Each currency stands alone."
+        sheet = opened(book, visit, "Expected receipts", "Expected receipts", note, OUTLOOK)
+        for (currency,), own in rows.group_by("currency", maintain_order=True):
+            body = sheet.table(own, ("expected",))
+            sheet.chart("column", f"Expected receipts, in {currency}", body, [2], (body.start - 1, 4))
+            sheet.row = max(sheet.row, body.start + CHART_ROWS)
+
+
+def concentration(book: Workbook, visit: Visit) -> None:
+    if not outlook.may_see_counterparties(visit):
+        return
+    largest = [
+        outlook.concentration(visit, measure=measure)
+        .frame(Paging(filter=f"rank<={LARGEST_PARTIES}"))
+        .select(pl.lit(words).alias("measure"), pl.exclude("counterparty_id"))
+        for words, measure in outlook.MEASURES.items()
+    ]
+    if (rows := pl.concat(largest)).height:
+        note = "A group counts once. Payments are those of the last twelve months."
+        opened(book, visit, "Concentration", "The largest counterparties", note, OUTLOOK).table(rows)
+
+
 # Each is left out if its domain has published nothing.
 SHEETS: list[tuple[str, Callable[[Workbook, Visit], None]]] = [
     ("cash", statement),
     ("cash", position),
     ("cash", forecast),
+    ("cash", weeks),
+    ("cash", risk),
     ("cash", variance),
+    ("cash", accuracy),
     ("collections", ageing),
+    (OUTLOOK, receipts),
+    (OUTLOOK, concentration),
 ]
 
 

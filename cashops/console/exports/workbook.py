@@ -17,6 +17,8 @@ MONEY = '#,##0.00_);(#,##0.00);"–"_)'
 INK, TINT, COLOURS = "#14606B", "#EEF4F5", ("#14606B", "#C77C2A", "#7A8A8E")
 HEADING = {"bold": True, "bottom": 1, "bg_color": TINT}
 TOTAL = {"bold": True, "top": 1}
+# A chart is this many rows tall, of 20 pixels each.
+CHART_ROWS = 16
 
 
 class Workbook:
@@ -76,7 +78,7 @@ class Sheet:
     def table(self, rows: pl.DataFrame, sums: Collection[str] = ()) -> range:
         """Returns the rows of the sheet that hold the body."""
         top = self.row
-        styles = [_style(name) for name in rows.columns]
+        styles = [_style(name, kind) for name, kind in rows.schema.items()]
         for column, (name, kind) in enumerate(rows.schema.items()):
             self.put(top, column, wording.title(name), **HEADING, align="right" if kind.is_numeric() else "left")
             widest = max((len(str(each)) for each in rows[name].head(200)), default=0)
@@ -123,11 +125,13 @@ class Sheet:
         chart.set_legend({"position": "bottom"} if has_legend else {"none": True})
         chart.set_x_axis({"label_position": "low"})
         chart.set_y_axis({"num_format": "#,##0;(#,##0)", "major_gridlines": {"visible": True, "line": {"color": TINT}}})
-        chart.set_size({"width": 620, "height": 320})
+        chart.set_size({"width": 620, "height": 20 * CHART_ROWS})
         self.cells.insert_chart(*at, chart)
 
 
-def _style(column: str) -> dict[str, str]:
+def _style(column: str, kind: pl.DataType) -> dict[str, str]:
     if column.endswith("month"):
         return {"num_format": "mmm yyyy", "align": "left"}
-    return {"num_format": "0.0%"} if wording.SHARES.search(column) else {}
+    if kind == pl.Date:
+        return {"align": "left"}
+    return {"num_format": "0.0%" if wording.SHARES.search(column) else "#,##0.00##"} if kind.is_float() else {}

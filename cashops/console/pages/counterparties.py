@@ -6,6 +6,7 @@ from datetime import date
 from cashops.console import access, wording
 from cashops.console.endpoints import counterparties
 from cashops.console.library import Row
+from cashops.console.pages import outlook
 from cashops.console.tiers import WITHHELD
 from cashops.console.widgets import charts, forms, parts
 from cashops.console.widgets.forms import Field
@@ -162,6 +163,8 @@ async def card(screen: Screen) -> None:
         if found.ownership:
             with parts.card("Ownership", "Squares are companies, and circles people."):
                 _ownership(master, found.ownership)
+    if not then:
+        await outlook.dealings(screen, who)
     for part in filter(found.parts.get, _PARTS):
         await _part(screen, part, who, found.parts["records"] > 1 and not then)
     parts.quiet(f"Computed by run {master['pipeline_run_id']}, at transform version {master['transform_version']}.")

@@ -1,9 +1,9 @@
 """Every edit of a rule file goes the same way: a form, then what would move, then the save."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
+from cashops.cash.rule_tables import ADJUSTMENTS, ONE_OFFS, PARAMETERS
 from cashops.cash.rule_tables import OVERRIDES as OVERRIDE_TABLE
-from cashops.cash.rule_tables import PARAMETERS
 from cashops.console import access, domains, wording
 from cashops.console.endpoints import rules
 from cashops.console.library import Row
@@ -14,6 +14,7 @@ from cashops.console.widgets.screen import Screen
 from cashops.intake.layouts import Content
 from cashops.storage.problems import counted
 
+Cells = Mapping[str, str]
 OVERRIDES = OVERRIDE_TABLE.path
 _HINTS = {Content.DATE: "Like 2024-01-31", Content.MONTH: "Like 2024-01"}
 
@@ -85,7 +86,7 @@ async def _fields(screen: Screen, path: str, cells: Mapping[str, str], only: Seq
 
 
 async def edit_row(
-    screen: Screen, path: str, version: str, row: int | None, cells: Mapping[str, str], only: Sequence[str] = ()
+    screen: Screen, path: str, version: str, row: int | None, cells: Cells, only: Sequence[str] = (), title: str = ""
 ) -> None:
     async def drafted(values: Values) -> None:
         typed = {name: cells[name] for name in cells if row is None} | {
@@ -94,7 +95,7 @@ async def edit_row(
         draft = await screen.ask(rules.draft, path=path, based_on=version, row=row, cells=typed)
         await review(screen, path, version, text=draft.text)
 
-    title = f"Row {row} of {path}" if row else f"A new row in {path}"
+    title = title or (f"Row {row} of {path}" if row else f"A new row in {path}")
     await forms.ask(screen, title, await _fields(screen, path, cells, only), "Preview", drafted)
 
 
@@ -115,10 +116,42 @@ async def edit_text(screen: Screen, copy: rules.Copy) -> None:
     await forms.ask(screen, f"rules/{copy.path}", [Field("text", "code", copy.text)], "Preview", drafted)
 
 
+async def _amend_or_add(
+    screen: Screen, path: str, is_it: Callable[[Cells], bool], new: Cells, only: Sequence[str], title: str
+) -> None:
+    copy = await screen.ask(rules.copy, path=path)
+    row, cells = next(((row, own) for row, own in rules.as_rows(copy).rows().items() if is_it(own)), (None, new))
+    await edit_row(screen, path, copy.version, row, cells, only, title)
+
+
+def _naming(transaction: Row, id_column: str, prefix: str) -> tuple[Callable[[Cells], bool], Cells]:
+    """Whether a row names this transaction, and a new one that does."""
+    unique_id, ledger = transaction["unique_id"].removesuffix(":void"), transaction["ledger"]
+    name = f"{prefix}-{unique_id}" if ledger == "main" else f"{prefix}-{ledger}-{unique_id}"
+    new = {id_column: name, "unique_id": unique_id} | ({} if ledger == "main" else {"ledger": ledger})
+    return lambda own: own["unique_id"] == unique_id and own["ledger"] in ("", ledger), new
+
+
 async def override(screen: Screen, transaction: Row) -> None:
-    copy, unique_id = await screen.ask(rules.copy, path=OVERRIDES), transaction["unique_id"].removesuffix(":void")
-    rows = rules.as_rows(copy).rows()
-    row = next((row for row, cells in rows.items() if cells["unique_id"] == unique_id), None)
-    cells = {"override_id": f"move-{unique_id}", "unique_id": unique_id, "parameter": transaction["parameter"]}
-    cells |= {"ledger": transaction["ledger"]} if transaction["ledger"] != "main" else {}
-    await edit_row(screen, OVERRIDES, copy.version, row, rows[row] if row else cells, ("parameter", "reason"))
+    is_it, new = _naming(transaction, "override_id", "move")
+    cells, title = {**new, "parameter": transaction["parameter"]}, f"Move {new['unique_id']} to another line"
+    await _amend_or_add(screen, OVERRIDES, is_it, cells, ("parameter", "reason"), title)
+
+
+async def mark_one_off(screen: Screen, transaction: Row) -> None:
+    is_it, new = _naming(transaction, "one_off_id", "once")
+    await _amend_or_add(
+        screen, ONE_OFFS.path, is_it, new, ("reason",), f"Let no forecast learn from {new['unique_id']}"
+    )
+
+
+async def adjust(screen: Screen, figure: Row) -> None:
+    parameter, month, direction = figure["parameter"], f"{figure['month']:%Y-%m}", figure["direction"]
+
+    def is_it(own: Cells) -> bool:
+        way = own["direction"].lower() or ("outflow" if own["amount"].startswith(("-", "(")) else "inflow")
+        return (own["parameter"].lower(), own["month"][:7], way) == (parameter.lower(), month, direction)
+
+    new = {"parameter": parameter, "month": month, "direction": direction, "amount": f"{figure['amount']:.2f}"}
+    title = f"Your figure for {parameter} in {figure['month']:%B %Y}"
+    await _amend_or_add(screen, ADJUSTMENTS.path, is_it, new, ("amount", "reason"), title)

@@ -4,7 +4,7 @@ from cashops.console import wording
 from cashops.console.domains import DOMAINS
 from cashops.console.endpoints import cash, collections, overview
 from cashops.console.library import Row
-from cashops.console.pages import links, position
+from cashops.console.pages import position
 from cashops.console.widgets import parts
 from cashops.console.widgets.grid import Grid
 from cashops.console.widgets.screen import Screen, url
@@ -53,9 +53,9 @@ def _cash_tiles(now: cash.Summary) -> None:
     parts.tile("Cash", held, f"{now.currency}, on {wording.day(now.cash_date)}", "/statement/position")
     basis = f"At the end of {now.last_actual:%B}" + (f", on {now.dcoh_days} days" if now.dcoh_days != 365 else "")
     parts.tile("Days Cash on Hand", "–" if now.dcoh is None else f"{now.dcoh:,.0f}", basis, "/statement/position")
-    if now.lowest_cash is not None and now.lowest_month:
-        lowest, when = wording.amount(now.lowest_cash, whole=True), f"Forecast for the end of {now.lowest_month:%B %Y}"
-        parts.tile("Lowest point ahead", lowest, when, links.figure(now.lowest_month))
+    if now.lowest_cash is not None and now.lowest_day:
+        when = f"On {wording.day(now.lowest_day)}, within thirteen weeks"
+        parts.tile("Lowest point ahead", wording.amount(now.lowest_cash, whole=True), when, "/forecast")
 
 
 def _overdue_tile(ageing: list[Row]) -> None:

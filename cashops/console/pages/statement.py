@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import partial
 
 from cashops.cash.calendar import add_months
 from cashops.cash.statement import Line, Month
@@ -100,7 +101,10 @@ async def figure(screen: Screen) -> None:
     name = parameter or (f"Net {section}" if section else "Net change in cash")
     parts.title(f"{name}, {month:%B %Y}", f"{total}, {'forecast' if methods else 'actual'}.")
     if not parameter or methods:
-        with parts.card("How it was forecast" if parameter else "By line"):
+        with parts.card("How it was forecast" if parameter else "By line") as controls:
+            if parameter:
+                with controls:
+                    parts.link("Its intervals, models and adjustments", url("/forecast/line", parameter=parameter))
             to_line = {} if parameter else {"amount": links.line}
             await Grid(screen, cash.figure, given, name="lines", hide=["month"], links=to_line, limit=50).show()
     if parameter and methods:
@@ -146,7 +150,10 @@ async def transaction(screen: Screen) -> None:
         raise Refused(f"No transaction has the id {screen['id']}.")
     parts.title(f"Transaction {screen['id']}")
     to_figure = {"parameter": lambda row: links.figure(row["cash_date"], row["parameter"])}
-    override = Act("Override", rule_files.save, lambda row: editing.override(screen, row), lambda row: row["parameter"])
+    acts = [
+        Act(label, rule_files.save, partial(edit, screen), lambda row: row["parameter"])
+        for label, edit in (("Override", editing.override), ("One-off", editing.mark_one_off))
+    ]
     with parts.card("Where it counts"):
         await Grid(
             screen,
@@ -154,7 +161,7 @@ async def transaction(screen: Screen) -> None:
             given,
             hide=["ledger", "transaction_id"],
             links=to_figure | {"rule_id": links.rule, "source_file": links.file},
-            acts=[override] if editing.may_edit(screen, editing.OVERRIDES) else [],
+            acts=acts if editing.may_edit(screen, editing.OVERRIDES) else [],
         ).show()
     first = found[0]
     with parts.box("pair"):

@@ -13,7 +13,7 @@ from starlette.responses import Response
 
 from cashops.console import access, registry, signing_in
 from cashops.console.access import Forbidden, Need, SignedOut
-from cashops.console.domains import DOMAINS
+from cashops.console.domains import CHAINS, DOMAINS
 from cashops.console.guard import credential_of, csrf_token, site_of
 from cashops.console.site import NothingPublished
 from cashops.console.widgets import parts
@@ -27,6 +27,7 @@ SECTIONS = {
     "Home": tuple(DOMAINS),
     "Upload": ("cash",),
     "Statement": ("cash",),
+    "Forecast": ("cash",),
     "Scenarios": ("cash",),
     "Rules": ("cash",),
     "Bank and close": ("cash",),
@@ -129,7 +130,7 @@ async def _open(here: Page, request: Request) -> None:
     drawing, client = asyncio.Lock(), ui.context.client
     with parts.box("page") as main:
         domains = (here.domain(screen),) if here.domain else SECTIONS[here.section]
-        status = Status(screen, tuple(domain for domain in domains if domain in DOMAINS))
+        status = Status(screen, tuple(domain for domain in domains if domain in CHAINS))
         bodies = [parts.box("stack")]
 
     async def redraw() -> None:

@@ -19,7 +19,7 @@ WHO_MAY = {
     r"(GET|POST) .*/users.*": "administrator",
     r"GET .*/audit": "approver administrator",
     r"GET .*/counterparties/drift": "analyst approver",
-    r"GET .*/counterparties.*": f"viewer approver {WORKERS}",
+    r"GET .*/(counterparties.*|outlook/(?!receipts).*)": f"viewer approver {WORKERS}",
     r"GET /upload/check|POST .*/uploads.*": WORKERS,
     r"GET .*|POST .*/(me|tokens)/.*": " ".join(Role),
     r"POST .*/(approve|switch)": "approver",
@@ -37,10 +37,17 @@ ARGUMENTS = {
     "unit": "V",
     "part": "values",
 }
-ARGUMENTS |= {"path": "cash/rules.csv", "who": "crm/a", "question": "shared_links"}
+ARGUMENTS |= {
+    "path": "cash/rules.csv",
+    "who": "crm/a",
+    "question": "shared_links",
+    "week": 1,
+    "counterparty_id": "CP-1",
+}
 QUERIES = {
     "/statement/figure": "month=2024-01&parameter=Sales",
     "/statement/transaction": "id=m",
+    "/forecast/line": "parameter=Sales",
     "/rules/find": "id=r4000",
     "/bank/account": "account=OPS",
     "/collections/unit": "id=V",

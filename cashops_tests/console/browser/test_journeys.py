@@ -172,6 +172,28 @@ def test_a_scenario_and_a_table_whose_address_can_be_shared(signed_in):
     expect(page.get_by_role("row").nth(1)).to_contain_text("1,200.00")
 
 
+def test_adjusting_a_forecast_figure_twice_and_marking_a_one_off(console, signed_in):
+    page = signed_in("treasurer")
+    page.goto("/forecast/line?parameter=Sales")
+    for amount in ("7,000", "7,500.25"):
+        press(row(page, "May 2024"), "Adjust")
+        form = dialog(page, "Your figure for Sales in May 2024")
+        form.get_by_label("Amount").fill(amount)
+        form.get_by_label("Reason").fill("A new contract")
+        press(form, "Preview")
+        press(dialog(page, "Before you save"), "Save")
+        expect(page.get_by_role("dialog")).to_have_count(0)
+    other = signed_in("treasurer")
+    other.goto("/statement/transaction?id=b")
+    press(other, "One-off")
+    press(dialog(other, "Let no forecast learn from b"), "Preview")
+    press(dialog(other, "Before you save"), "Save")
+    expect(other.get_by_text("Saved rules/cash/one_offs.csv")).to_be_visible()
+    console.books.publish()
+    expect(row(page, "May 2024")).to_contain_text(re.compile(r"7,500.25.*1,100.00.*A new contract"))
+    assert console.books.published("select unique_id from cash.one_offs") == [("b",)]
+
+
 def test_a_page_that_is_open_loses_a_role_as_soon_as_its_user_does(console, signed_in):
     project, page = console.books.project, signed_in("dee", "treasurer")
     page.goto("/upload")

@@ -11,16 +11,12 @@ since as (
 ),
 
 lowest as (
-    select month, closing_cash
-    from cash.cash_position_monthly
-    where not is_actual and closing_cash is not null
-    order by closing_cash, month
-    limit 1
+    from cash.cash_position_daily where is_lowest and closing_cash is not null
 )
 
 select
     currency, first_month, last_actual, data_through as cash_date, closed.closing_cash + since.amount as cash,
-    closed.dcoh, closed.dcoh_days, lowest.closing_cash as lowest_cash, lowest.month as lowest_month
+    closed.dcoh, closed.dcoh_days, lowest.closing_cash as lowest_cash, lowest.cash_date as lowest_day
 from cash.boundary
 cross join since
 left join closed on true
