@@ -5,7 +5,7 @@ import pytest
 from hypothesis import settings
 
 from cashops.cli import main
-from cashops.storage import operations
+from cashops.storage import moving, operations, server
 from cashops.storage.project import Project
 from cashops_tests import servers
 from cashops_tests.quick import quick_reading
@@ -13,6 +13,10 @@ from cashops_tests.support import Books
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="Keep each project's operations database in PostgreSQL.")
 
 
 @pytest.fixture(scope="session")
@@ -37,10 +41,13 @@ def quick_intake():
 
 
 @pytest.fixture
-def books(tmp_path, migrated, quick_intake):
+def books(tmp_path, migrated, quick_intake, request, monkeypatch):
     books = Books(tmp_path / "project")
     books.project.data.mkdir()
     shutil.copyfile(migrated, books.project.operations)
+    if request.config.getoption("--postgres"):
+        monkeypatch.setenv(server.URL_VARIABLE, request.getfixturevalue("postgres").address)
+        moving.move(books.project)
     return books
 
 

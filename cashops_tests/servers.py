@@ -59,6 +59,11 @@ class Postgres:
     def url(self, database):
         return sa.URL.create("postgresql+psycopg", "owner", PASSWORD, HOST, self.port, database)
 
+    @property
+    def address(self):
+        """As a user would write it."""
+        return self.url("postgres").set(drivername="postgresql").render_as_string(hide_password=False)
+
     def new_database(self):
         name = f"test_{uuid.uuid4().hex}"
         with sa.create_engine(self.url("postgres"), poolclass=sa.NullPool, isolation_level="AUTOCOMMIT").begin() as db:

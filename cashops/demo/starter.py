@@ -6,6 +6,7 @@ from pathlib import Path
 from cashops.cash.feeds import FEEDS
 from cashops.collections.feeds import FOLDERS
 from cashops.intake.rule_files import TABLE_SUFFIXES
+from cashops.storage import operations
 from cashops.storage.files import visible_files
 from cashops.storage.project import Project
 
@@ -22,7 +23,7 @@ def create(project: Project) -> bool:
     for folder in folders:
         folder.mkdir(parents=True)
     # A project with history keeps its gaps: a starter file there would hide the loss of the real one.
-    starters = [] if project.operations.exists() else visible_files(STARTER_RULES)
+    starters = [] if operations.exists(project) else visible_files(STARTER_RULES)
     copied = False
     for starter in starters:
         target = project.rules / starter.relative_to(STARTER_RULES)

@@ -1,7 +1,7 @@
 # cashops writes this file once. Edit it as you like; delete it to get this version back.
 telemetry:
   enabled: false
-# Runs start at once. Each domain's file lock keeps them from overlapping.
+# Runs start at once. Each domain's lock keeps them from overlapping.
 run_coordinator:
   module: dagster.core.run_coordinator
   class: DefaultRunCoordinator

@@ -1,17 +1,23 @@
 """Runs a job in this process, and records it where the Dagster UI will show it."""
 
+import io
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
+from typing import Any
 
 import dagster as dg
+from ruamel.yaml import YAML
 
 from cashops.graph.assembly import definitions_for
 from cashops.graph.resources import AS_OF_TAG
 from cashops.storage.files import write_text
 from cashops.storage.locks import holding
 from cashops.storage.project import Project
+from cashops.storage.server import BROKER_VARIABLE, URL_VARIABLE
+
+_CELERY = "CeleryRunLauncher"
 
 
 @dataclass(frozen=True)
@@ -21,11 +27,37 @@ class Finished:
     error: str | None
 
 
+def _config_path(project: Project) -> Path:
+    return project.dagster_home / "dagster.yaml"
+
+
+def _config(project: Project) -> Any:
+    own = _config_path(project)
+    return YAML().load(own if own.exists() else Path(__file__).with_name(own.name)) or {}
+
+
+def configure(project: Project, workers: bool = False) -> None:
+    """Keeps whatever else the file says, comments included."""
+    config, text = _config(project), io.StringIO()
+    if project.server_note.exists():
+        config["storage"] = {"postgres": {"postgres_url": {"env": URL_VARIABLE}}}
+    if workers:
+        queues = {part: {"env": BROKER_VARIABLE} for part in ("broker", "backend")}
+        config["run_launcher"] = {"module": "dagster_celery.launcher", "class": _CELERY, "config": queues}
+    elif has_workers(project):
+        del config["run_launcher"]
+    YAML().dump(config, text)
+    write_text(_config_path(project), text.getvalue())
+
+
+def has_workers(project: Project) -> bool:
+    return bool(_config(project).get("run_launcher", {}).get("class") == _CELERY)
+
+
 def open_instance(project: Project) -> dg.DagsterInstance:
-    config = project.dagster_home / "dagster.yaml"
     with holding(project, "setup"):  # two processes creating Dagster's databases at once can trip over each other
-        if not config.exists():
-            write_text(config, Path(__file__).with_name("dagster.yaml").read_text(encoding="utf-8"))
+        if not _config_path(project).exists():
+            configure(project)
         return dg.DagsterInstance.from_config(str(project.dagster_home))
 
 

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from cashops.storage import integrity, operations, runs, versions
+from cashops.storage import integrity, migrating, operations, runs, versions
 from cashops.storage.files import file_hash, sync_folder, visible_files, write_text
 from cashops.storage.problems import Problem, Refused
 from cashops.storage.project import CONNECTORS, Project
@@ -119,7 +119,7 @@ def copy_stores(project: Project, copy: Project) -> None:
 
 def seal(copy: Project, now: datetime) -> Backup:
     with operations.reading(copy) as db:
-        faults = [*operations.faults(db), *integrity.bronze_faults(copy, db)]
+        faults = [*migrating.faults(db), *integrity.bronze_faults(copy, db)]
     faults += [
         f"{path.relative_to(copy.root)} is not as it was published."
         for domain in versions.domains(copy)

@@ -1,40 +1,61 @@
-"""File locks, which the operating system frees when their holder dies."""
+"""Locks that are freed when their holder dies: files, or in a project that has moved there, PostgreSQL's own."""
 
 import logging
+import threading
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
 
+import sqlalchemy as sa
 from filelock import FileLock, Timeout
 
+from cashops.storage import server as servers
+from cashops.storage.problems import Unavailable
 from cashops.storage.project import Project
+from cashops.storage.server import Server
 
 log = logging.getLogger(__name__)
 
+POLL_SECONDS, PATIENT_SECONDS = 0.05, 1
+_HOLDERS = sa.text(
+    "select pid from pg_locks where locktype = 'advisory' and granted and objsubid = 1 "
+    "and (classid::bigint << 32 | objid::bigint) = :key"
+)
 
-def _lock(project: Project, name: str) -> FileLock:
-    folder = project.data / "locks"
-    folder.mkdir(parents=True, exist_ok=True)
-    return FileLock(folder / f"{name}.lock", thread_local=False)
+
+@dataclass(frozen=True, eq=False)
+class _Held:
+    project: Project
+    name: str
+    # The process of the server's that holds it for us. A file lock has none.
+    session: int | None
+
+
+class _Thread(threading.local):
+    def __init__(self) -> None:
+        self.held: list[_Held] = []
+
+
+_thread = _Thread()
 
 
 @contextmanager
-def holding(project: Project, name: str) -> Iterator[None]:
-    lock = _lock(project, name)
-    try:
-        lock.acquire(timeout=1)
-    except Timeout:
-        log.info("Waiting for another %s run to finish", name.replace("_", " "))
-        lock.acquire()
+def _noting(held: _Held) -> Iterator[None]:
+    own = _thread.held
+    own.append(held)
     try:
         yield
     finally:
-        lock.release()
+        own.remove(held)
 
 
 @contextmanager
-def trying(project: Project, name: str) -> Iterator[bool]:
-    """Holds the lock if it is free, and says whether it was."""
-    lock = _lock(project, name)
+def trying_file(project: Project, name: str) -> Iterator[bool]:
+    """For work that must go on without the server. It guards nothing that is written there."""
+    folder = project.data / "locks"
+    folder.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(folder / f"{name}.lock", thread_local=False)
     with suppress(Timeout):
         lock.acquire(blocking=False)
     try:
@@ -43,6 +64,62 @@ def trying(project: Project, name: str) -> Iterator[bool]:
         lock.release()
 
 
+@contextmanager
+def _session(server: Server, name: str) -> Iterator[int | None]:
+    """The lock lasts as long as its connection, which is therefore never used again."""
+    with ExitStack() as stack:
+        with servers.reporting_faults():
+            db = stack.enter_context(server.engine.connect().execution_options(isolation_level="AUTOCOMMIT"))
+            taken = sa.select(sa.func.pg_try_advisory_lock(sa.literal(server.key(name), sa.BigInteger)))
+            session = db.scalar(sa.select(sa.func.pg_backend_pid())) if db.scalar(taken) else None
+        if session:
+            stack.callback(db.invalidate)
+            stack.callback(_unlock, db)
+        yield session
+
+
+def _unlock(db: sa.Connection) -> None:
+    """Closing would do, but returns before the server has let go."""
+    with suppress(sa.exc.DBAPIError):
+        db.execute(sa.select(sa.func.pg_advisory_unlock_all()))
+
+
+@contextmanager
+def trying(project: Project, name: str) -> Iterator[bool]:
+    """Holds the lock if it is free, and says whether it was."""
+    with ExitStack() as stack:
+        server = servers.of(project)
+        session = stack.enter_context(_session(server, name)) if server else None
+        is_ours = bool(session) if server else stack.enter_context(trying_file(project, name))
+        if is_ours:
+            stack.enter_context(_noting(_Held(project, name, session)))
+        yield is_ours
+
+
+@contextmanager
+def holding(project: Project, name: str) -> Iterator[None]:
+    tell_at: float | None = time.monotonic() + PATIENT_SECONDS
+    while True:
+        with trying(project, name) as is_ours:
+            if is_ours:
+                yield
+                return
+        if tell_at and time.monotonic() > tell_at:
+            log.info("Waiting for another %s run to finish", name.replace("_", " "))
+            tell_at = None
+        time.sleep(POLL_SECONDS)
+
+
 def is_held(project: Project, name: str) -> bool:
-    with trying(project, name) as was_free:
+    if server := servers.of(project):
+        with servers.reporting_faults(), server.engine.connect() as db:
+            return bool(db.scalar(_HOLDERS, {"key": server.key(name)}))
+    with trying_file(project, name) as was_free:
         return not was_free
+
+
+def require_still_held(project: Project, server: Server, db: sa.Connection) -> None:
+    """A broken connection frees a lock while its holder works on. Every write asks this, so such a holder stops."""
+    for held in (each for each in _thread.held if each.project == project):
+        if held.session not in db.scalars(_HOLDERS, {"key": server.key(held.name)}).all():
+            raise Unavailable(f"The {held.name} lock was lost with its connection to PostgreSQL, so the work stopped.")

@@ -1,30 +1,18 @@
-"""The operations database: everything that cannot be rebuilt from files."""
+"""The operations database: everything that cannot be rebuilt from files. It is in SQLite, or else in PostgreSQL."""
 
-import importlib
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from functools import cache, lru_cache
-from pathlib import Path
+from functools import lru_cache
 from typing import cast
 
 import sqlalchemy as sa
 
-from cashops.storage import records, versions
-from cashops.storage.locks import holding
+from cashops.storage import locks, migrating, versions
+from cashops.storage import server as servers
 from cashops.storage.problems import Refused
 from cashops.storage.project import Project
-
-MIGRATIONS = Path(__file__).with_name("migrations")
-
-
-class Unavailable(OSError):
-    """Like a full disk and unlike a refusal, it may pass, so the run that met it is tried again."""
-
-
-@cache
-def _revisions() -> list[str]:
-    return sorted(path.name.partition("_")[0] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
+from cashops.storage.server import Server
 
 
 # An engine holds no connection. It is kept for the statements that it has compiled.
@@ -43,97 +31,79 @@ def _engine(project: Project, begin: str) -> sa.Engine:
     return engine
 
 
-def _revision(db: sa.Connection) -> str | None:
-    if not sa.inspect(db).has_table("alembic_version"):
-        return None
-    return db.exec_driver_sql("select version_num from alembic_version").scalar()
+def exists(project: Project) -> bool:
+    return project.operations.exists() or project.server_note.exists()
+
+
+@contextmanager
+def _begun(project: Project, server: Server | None, writes: bool) -> Iterator[sa.Connection]:
+    """Writers take turns in PostgreSQL as they do in SQLite, so ids rise in the order of commits in both."""
+    if not server:
+        with _engine(project, "begin immediate" if writes else "begin").begin() as db:
+            yield db
+    elif writes:
+        with server.engine.execution_options(isolation_level="READ COMMITTED").begin() as db:
+            db.execute(sa.select(sa.func.pg_advisory_xact_lock(sa.literal(server.key("writing"), sa.BigInteger))))
+            locks.require_still_held(project, server, db)
+            yield db
+            locks.require_still_held(project, server, db)
+    else:
+        with server.engine.execution_options(isolation_level="REPEATABLE READ").begin() as db:
+            yield db
 
 
 def _migrate(project: Project) -> None:
-    from alembic import command  # slow to import, and needed once for each upgrade
-    from alembic.config import Config
-
-    with holding(project, "migration"):
-        if versions.domains(project) and not (project.operations.exists() and project.operations.stat().st_size):
-            raise Refused(
-                f"{project.operations} is missing or empty, though this project has published. A new one would know "
-                "nothing of what was decided or sent. Put it back, or use `cashops restore`."
-            )
-        plain = sqlite3.connect(project.operations, timeout=60)
-        plain.execute("pragma journal_mode = wal")
-        plain.close()
-        with _engine(project, "begin immediate").begin() as db:
-            if _revision(db) not in (None, *_revisions()):
-                raise Refused(f"{project.operations} was written by a newer cashops. Upgrade to open it.")
-            config = Config(attributes={"connection": db})
-            config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-            command.upgrade(config, "head")
+    with locks.holding(project, "migration"):
+        if not (server := servers.of(project)):
+            if versions.domains(project) and not (project.operations.exists() and project.operations.stat().st_size):
+                raise Refused(
+                    f"{project.operations} is missing or empty, though this project has published. A new one would "
+                    "know nothing of what was decided or sent. Put it back, or use `cashops restore`."
+                )
+            with closing(sqlite3.connect(project.operations, timeout=60)) as plain:
+                plain.execute("pragma journal_mode = wal")
+        with _begun(project, server, writes=True) as db:
+            if server and not migrating.revision(db):
+                raise Refused(f"The database that {servers.URL_VARIABLE} names has no schema {server.schema}.")
+            migrating.upgrade(db)
 
 
 @contextmanager
-def _reporting_faults() -> Iterator[None]:
-    try:
-        yield
-    except (sa.exc.DBAPIError, sqlite3.Error) as error:
-        cause = getattr(error, "orig", error)
-        if type(cause) not in (sqlite3.DatabaseError, sqlite3.OperationalError):
-            raise
-        advice = " Use `cashops restore`." if type(cause) is sqlite3.DatabaseError else ""
-        raise Unavailable(f"The operations database cannot be used: {cause}.{advice}") from error
-
-
-@contextmanager
-def _open(project: Project, begin: str) -> Iterator[sa.Connection]:
-    engine = _engine(project, begin)
-    with _reporting_faults():
-        if project.operations.exists():
-            with engine.begin() as db:
-                if _revision(db) == _revisions()[-1]:
-                    yield db
-                    return
-        _migrate(project)
-        with engine.begin() as db:
-            yield db
+def _open(project: Project, writes: bool) -> Iterator[sa.Connection]:
+    with servers.reporting_faults():
+        while True:
+            server = servers.of(project)
+            if server or project.operations.exists():
+                with _begun(project, server, writes) as db:
+                    if not server and project.server_note.exists():
+                        continue  # it moved while this waited for its turn
+                    if migrating.is_current(db):
+                        yield db
+                        return
+            _migrate(project)
 
 
 @contextmanager
 def reading(project: Project) -> Iterator[sa.Connection]:
     """One consistent view, which waits for no writer."""
-    with _open(project, "begin") as db:
+    with _open(project, writes=False) as db:
         yield db
 
 
 @contextmanager
 def transaction(project: Project) -> Iterator[sa.Connection]:
     """Takes the write lock at once, so what it reads still holds when it writes."""
-    with _open(project, "begin immediate") as db:
+    with _open(project, writes=True) as db:
         yield db
 
 
 def snapshot(project: Project, copy: Project) -> None:
-    """Gives another project folder the database as it stands at one instant."""
+    """Gives another project folder the database as it stands at one instant, in SQLite."""
     copy.data.mkdir(exist_ok=True)
-    with reading(project) as db, closing(sqlite3.connect(copy.operations)) as target:
-        cast(sqlite3.Connection, db.connection.driver_connection).backup(target)
-
-
-def faults(db: sa.Connection) -> Iterator[str]:
-    """Damage, and any difference between its tables and those that the migrations make."""
-    from alembic.autogenerate import compare_metadata
-    from alembic.migration import MigrationContext
-
-    found = [line for line in db.exec_driver_sql("pragma integrity_check(3)").scalars() if line != "ok"]
-    found += {f"rows of {row[0]} name no row of {row[2]}" for row in db.exec_driver_sql("pragma foreign_key_check")}
-    for difference in compare_metadata(MigrationContext.configure(db), declared()):
-        kind, *_, subject = difference if isinstance(difference, tuple) else difference[0][:4]
-        if not kind.startswith("remove_"):  # someone's own index or table does no harm
-            found.append(f"{getattr(subject, 'name', subject)} is not as the migrations left it")
-    for fault in found:
-        yield f"The operations database is damaged: {fault}. Use `cashops restore`."
-
-
-def declared() -> sa.MetaData:
-    """Every table. Each is declared in a module of this package whose name ends in `records`."""
-    for path in Path(__file__).parent.glob("*_records.py"):
-        importlib.import_module(f"{__package__}.{path.stem}")
-    return records.metadata
+    with reading(project) as db:
+        if db.dialect.name == "sqlite":
+            with closing(sqlite3.connect(copy.operations)) as file:
+                cast(sqlite3.Connection, db.connection.driver_connection).backup(file)
+        else:
+            with transaction(copy) as target:
+                migrating.copy_rows(db, target)

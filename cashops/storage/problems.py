@@ -44,6 +44,10 @@ class Refused(Exception):
         return "\n".join(map(str, self.problems))
 
 
+class Unavailable(OSError):
+    """Like a full disk and unlike a refusal, it may pass, so the run that met it is tried again."""
+
+
 def quoted(value: str) -> str:
     shown = value if len(value) <= LONGEST_VALUE_SHOWN else value[:LONGEST_VALUE_SHOWN] + "…"
     return '"' + " ".join(shown.splitlines()) + '"'

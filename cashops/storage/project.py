@@ -57,6 +57,11 @@ class Project:
         return self.data / "operations.db"
 
     @property
+    def server_note(self) -> Path:
+        """Exists once the operations database has moved to PostgreSQL."""
+        return self.data / "postgres.json"
+
+    @property
     def readings(self) -> Path:
         """Bronze files as typed rows, kept so that each is parsed once."""
         return self.data / "warehouse" / "readings"

@@ -5,7 +5,7 @@ import os
 from collections.abc import Collection
 from datetime import datetime, timedelta
 
-from cashops.storage import layers, versions
+from cashops.storage import layers, operations, versions
 from cashops.storage.builder import Builder
 from cashops.storage.files import file_hash, replacing, write_text
 from cashops.storage.project import Project
@@ -89,7 +89,8 @@ def publish(
         checks_run=len(verdicts),
         warnings={verdict.check: verdict.sentences for verdict in verdicts if not verdict.passed},
     )
-    write_text(versions.manifest_path(project, domain, version.number), version.model_dump_json(indent=1))
+    with operations.transaction(project):  # which a run that has lost its lock cannot begin
+        write_text(versions.manifest_path(project, domain, version.number), version.model_dump_json(indent=1))
     return version
 
 

@@ -182,7 +182,13 @@ closes = sa.Table(
     # The month's rows as they were reported, in bronze.
     sa.Column("rows_sha256", sa.Text, nullable=False),
     sa.Column("reopened_at", Moment),
-    sa.Index("one_close_per_month", "month", unique=True, sqlite_where=sa.text("reopened_at is null")),
+    sa.Index(
+        "one_close_per_month",
+        "month",
+        unique=True,
+        sqlite_where=sa.text("reopened_at is null"),
+        postgresql_where=sa.text("reopened_at is null"),
+    ),
 )
 
 # Rows that a person has matched, or has said do not match.

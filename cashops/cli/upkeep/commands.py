@@ -9,7 +9,7 @@ import typer
 from cashops.cli import deciding, terminal
 from cashops.cli.domains import DomainName
 from cashops.cli.options import actor_of, not_blank, project_of
-from cashops.cli.upkeep import watching
+from cashops.cli.upkeep import scaling, watching
 from cashops.storage import operations
 from cashops.storage.problems import Refused, counted
 from cashops.storage.project import Project
@@ -79,4 +79,14 @@ def doctor(context: typer.Context) -> None:
         raise typer.Exit(1)
 
 
-COMMANDS = (backup, restore, resume_sending, rebuild, doctor, watching.alerts, watching.metrics)
+COMMANDS = (
+    backup,
+    restore,
+    resume_sending,
+    rebuild,
+    doctor,
+    watching.alerts,
+    watching.metrics,
+    scaling.move_to_postgres,
+    scaling.worker,
+)

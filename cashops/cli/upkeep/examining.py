@@ -17,7 +17,7 @@ from cashops.graph import launching
 from cashops.intake.connectors import rules as connectors
 from cashops.intake.connectors import secrets
 from cashops.intake.connectors.fetching import first_line
-from cashops.storage import integrity, locks, operations, versions
+from cashops.storage import integrity, locks, migrating, operations, versions
 from cashops.storage.files import visible_files
 from cashops.storage.problems import Refused
 from cashops.storage.project import Project
@@ -30,7 +30,7 @@ CLOCK_TOLERANCE = timedelta(minutes=5)
 
 def _database(project: Project) -> Iterator[str]:
     with operations.reading(project) as db:
-        yield from operations.faults(db)
+        yield from migrating.faults(db)
 
 
 def _rules(project: Project) -> Iterator[str]:

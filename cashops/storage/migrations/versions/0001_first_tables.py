@@ -99,7 +99,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index(
-        "one_close_per_month", "closes", ["month"], unique=True, sqlite_where=sa.text("reopened_at is null")
+        "one_close_per_month",
+        "closes",
+        ["month"],
+        unique=True,
+        sqlite_where=sa.text("reopened_at is null"),
+        postgresql_where=sa.text("reopened_at is null"),
     )
     op.create_table(
         "forecasts",
