@@ -1,5 +1,6 @@
 """`up`: the console, and the Dagster UI and daemon over one code server, until Ctrl-C."""
 
+import itertools
 import json
 import os
 import signal
@@ -8,11 +9,11 @@ import subprocess
 import sys
 import sysconfig
 import time
-from collections.abc import Iterator
+from collections.abc import Callable
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import sqlalchemy as sa
 import typer
@@ -20,6 +21,7 @@ import typer
 from cashops.cli import terminal
 from cashops.cli.domains import FRONTS
 from cashops.cli.options import ConsolePort, DagsterPort, project_of
+from cashops.cli.supervising import Child
 from cashops.storage import locks, operations, runs, settings
 from cashops.storage.files import write_text
 from cashops.storage.problems import Refused
@@ -27,56 +29,32 @@ from cashops.storage.project import Project
 from cashops.storage.runs import Outcome
 
 HOST = "127.0.0.1"
-START_SECONDS, STOP_SECONDS = 120, 20
-Children = dict[str, subprocess.Popen[bytes]]
+START_SECONDS = 300
+TURN_SECONDS, TURNS_BETWEEN_TIDYING = 0.5, 60
 
 
-def _free_port(port: int = 0, option: str = "") -> int:
+def _free_port(host: str = HOST, port: int = 0, option: str = "") -> int:
     with socket.socket() as listener:
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         try:
-            listener.bind((HOST, port))
+            listener.bind((host, port))
         except OSError as error:
-            raise Refused(f"Port {port} cannot be used ({error.strerror}). Choose one with {option}.") from None
+            raise Refused(f"Port {port} of {host} cannot be used ({error.strerror}). Choose one with {option}.") from None
         return int(listener.getsockname()[1])
 
 
-@contextmanager
-def _child(project: Project, name: str, program: str, *arguments: str) -> Iterator[subprocess.Popen[bytes]]:
-    environment = os.environ | {"DAGSTER_HOME": str(project.dagster_home), "CASHOPS_PROJECT": str(project.root)}
-    path = project.data / "logs" / f"{name}.log"
-    path.parent.mkdir(exist_ok=True)
-    with path.open("wb") as log:
-        child = subprocess.Popen(
-            [Path(sysconfig.get_path("scripts"), program), *arguments],
-            cwd=project.dagster_home,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=log,
-        )
-    try:
-        yield child
-    finally:
-        child.terminate()
-        try:
-            child.wait(STOP_SECONDS)
-        except (subprocess.TimeoutExpired, KeyboardInterrupt):
-            child.kill()
-            child.wait()
+def _require_alive(children: list[Child]) -> None:
+    """One that cannot even start needs a person."""
+    for child in children:
+        if child.process.poll() is not None:
+            raise Refused(f"The {child.name} stopped, so the rest were stopped too. See data/logs/{child.name}.log.")
 
 
-def _require_alive(children: Children) -> None:
-    for name, child in children.items():
-        if child.poll() is not None:
-            raise Refused(f"The {name} stopped, so the rest were stopped too. See data/logs/{name}.log.")
-
-
-def _await_port(port: int, children: Children) -> None:
+def _await_port(host: str, port: int, children: list[Child]) -> None:
     deadline = time.monotonic() + START_SECONDS
     while time.monotonic() < deadline:
         _require_alive(children)
-        with suppress(OSError), socket.create_connection((HOST, port), timeout=1):
+        with suppress(OSError), socket.create_connection((host, port), timeout=1):
             return
         time.sleep(0.2)
     raise Refused(f"Nothing answered on port {port} within {START_SECONDS} seconds. See data/logs.")
@@ -87,19 +65,32 @@ def _last_attempts(project: Project) -> list[sa.Row[Any]]:
         return [attempt for domain in FRONTS if (attempt := runs.latest(db, domain))]
 
 
-def _report_runs(project: Project, children: Children) -> None:
-    seen = _last_attempts(project)
-    while True:
-        time.sleep(0.5)
-        _require_alive(children)
-        before, seen = seen, _last_attempts(project)
-        for last in (attempt for attempt in seen if attempt not in before):
-            opening = f"{datetime.now(settings.load_or_default(project).timezone):%H:%M:%S}  {last.job.title()}"
-            if last.outcome == Outcome.DONE:
-                terminal.result(f"{opening} is at version {last.version}, as of {last.as_of}.")
-            else:
-                terminal.problems(last.problems)
-                terminal.note(f"{opening} published nothing. The last good version is still being served.")
+def _report(project: Project, last: sa.Row[Any]) -> None:
+    opening = f"{datetime.now(settings.load_or_default(project).timezone):%H:%M:%S}  {last.job.title()}"
+    if last.outcome == Outcome.DONE:
+        terminal.result(f"{opening} is at version {last.version}, as of {last.as_of}.")
+    else:
+        terminal.problems(last.problems)
+        terminal.note(f"{opening} published nothing. The last good version is still being served.")
+
+
+def _watch(project: Project, children: list[Child], tidy: Callable[[], None]) -> None:
+    """It outlasts a database that goes away and a disk that fills, and tells of each fault once."""
+    seen, told = _last_attempts(project), ""
+    for turn in itertools.count(1):
+        time.sleep(TURN_SECONDS)
+        try:
+            for child in children:
+                child.tend()
+            before, seen = seen, _last_attempts(project)
+            for last in (attempt for attempt in seen if attempt not in before):
+                _report(project, last)
+            if turn % TURNS_BETWEEN_TIDYING == 0:
+                tidy()
+            told = ""
+        except Exception as fault:  # Dagster's storage can raise anything
+            if told != (told := str(fault).partition("\n")[0]):
+                terminal.problems([told])
 
 
 def _announce(project: Project, port: int, dagster_port: int) -> None:
@@ -115,42 +106,51 @@ def _announce(project: Project, port: int, dagster_port: int) -> None:
     terminal.result(f"Watching {project.rules} and {project.inbox}. Ctrl-C stops everything.")
 
 
-def serve(project: Project, port: int, dagster_port: int) -> None:
+def serve(project: Project, port: int, dagster_port: int, host: str = HOST, ui_host: str = HOST) -> None:
     from cashops.graph import launching
 
     if locks.is_held(project, "up"):
         raise Refused(f"`cashops up` is already running for {project.root}.")
     if port == dagster_port:
         raise Refused("The console and the Dagster UI need a port each. Change --port or --dagster-port.")
-    _free_port(port, "--port")
-    _free_port(dagster_port, "--dagster-port")
+    _free_port(host, port, "--port")
+    _free_port(ui_host, dagster_port, "--dagster-port")
     for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(stop, signal.default_int_handler)
     with suppress(KeyboardInterrupt), locks.holding(project, "up"), ExitStack() as stack:
-        launching.open_instance(project).dispose()
+        tidy = stack.enter_context(launching.tidying(project))
         code_port, workspace = _free_port(), project.dagster_home / "workspace.yaml"
         location = {"host": HOST, "port": code_port, "location_name": "cashops"}
         write_text(workspace, json.dumps({"load_from": [{"grpc_server": location}]}))
-        children: Children = {}
+        children: list[Child] = []
 
-        def start(name: str, *arguments: str) -> None:
-            children[name] = stack.enter_context(_child(project, name, *arguments, "--log-level", "warning"))
+        def start(name: str, program: str, *arguments: str) -> None:
+            children.append(Child(project, name, Path(sysconfig.get_path("scripts"), program), *arguments))
+            stack.callback(children[-1].stop)
 
         terminal.note("Starting the console and Dagster…")
+        quiet = ("--log-level", "warning")
         # -P keeps the current folder off the import path.
-        console = ("-P", "-m", "cashops.console", str(project.root), str(port), f"http://{HOST}:{dagster_port}")
-        children["console"] = stack.enter_context(_child(project, "console", sys.executable, *console))
-        start("code-server", "dagster", "api", "grpc", "-m", "cashops.definitions", "-h", HOST, "-p", str(code_port))
-        _await_port(code_port, children)
-        start("daemon", "dagster-daemon", "run", "-w", str(workspace))
-        start("webserver", "dagster-webserver", "-w", str(workspace), "-h", HOST, "-p", str(dagster_port))
-        _await_port(dagster_port, children)
-        _await_port(port, children)
+        console = ("-P", "-m", "cashops.console", str(project.root), str(port), f"http://{HOST}:{dagster_port}", host)
+        start("console", sys.executable, *console)
+        code = ("api", "grpc", "-m", "cashops.definitions", "-h", HOST, "-p", str(code_port), *quiet)
+        start("code-server", "dagster", *code)
+        _await_port(HOST, code_port, children)
+        start("daemon", "dagster-daemon", "run", "-w", str(workspace), *quiet)
+        start("webserver", "dagster-webserver", "-w", str(workspace), "-h", ui_host, "-p", str(dagster_port), *quiet)
+        _await_port(ui_host, dagster_port, children)
+        _await_port(host, port, children)
         _announce(project, port, dagster_port)
-        _report_runs(project, children)
+        _watch(project, children, tidy)
     terminal.note("Stopped.")
 
 
-def up(context: typer.Context, port: ConsolePort = 8080, dagster_port: DagsterPort = 3000) -> None:
+def up(
+    context: typer.Context,
+    port: ConsolePort = 8080,
+    dagster_port: DagsterPort = 3000,
+    host: Annotated[str, typer.Option(help="Where the console listens. In a container, 0.0.0.0.")] = HOST,
+    dagster_host: Annotated[str, typer.Option(help="Where the Dagster UI listens. It has no login.")] = HOST,
+) -> None:
     """Start the console, the Dagster UI and the daemon, with sensors on. One Ctrl-C stops them all."""
-    serve(project_of(context), port, dagster_port)
+    serve(project_of(context), port, dagster_port, host, dagster_host)

@@ -1,4 +1,4 @@
-"""The console's process, which `cashops up` starts: PROJECT PORT DAGSTER_URL."""
+"""The console's process, which `cashops up` starts: PROJECT PORT DAGSTER_URL [HOST]."""
 
 import os
 import sys
@@ -10,7 +10,7 @@ from cashops.console.site import Site
 from cashops.storage.project import Project
 
 if __name__ == "__main__":
-    root, port, dagster_url = sys.argv[1:]
+    root, port, dagster_url, *host = sys.argv[1:]
     project = Project(Path(root))
     os.environ["NICEGUI_STORAGE_PATH"] = os.fspath(project.data / "logs" / ".nicegui")
     from cashops.console import app
@@ -18,7 +18,7 @@ if __name__ == "__main__":
     # No access log, since the path of a sign-in link is a secret.
     uvicorn.run(
         app.build(Site(project, dagster_url)),
-        host="127.0.0.1",
+        host=host[0] if host else "127.0.0.1",
         port=int(port),
         log_level="warning",
         access_log=False,

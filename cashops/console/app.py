@@ -3,19 +3,34 @@
 from importlib.metadata import version
 from pathlib import Path
 
-from fastapi import FastAPI
+from fastapi import FastAPI, Request
+from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from cashops.console import api, signing_in
-from cashops.console.guard import Guard
+from cashops.console.guard import Guard, site_of
 from cashops.console.registry import PREFIX
 from cashops.console.site import Site
+from cashops.storage import operations, versions
+from cashops.storage.problems import Refused
 
 STATIC = Path(__file__).with_name("static")
 
 
 async def _health() -> dict[str, str]:
     return {"status": "ok"}
+
+
+def _readiness(request: Request) -> JSONResponse:
+    """It needs no login, so it gives no reason. `cashops doctor` does."""
+    project = site_of(request).project
+    try:
+        with operations.reading(project):
+            for domain in versions.domains(project):
+                versions.current(project, domain)
+    except (Refused, OSError):
+        return JSONResponse({"status": "unavailable"}, 503)
+    return JSONResponse({"status": "ready"})
 
 
 def without_pages() -> FastAPI:
@@ -28,6 +43,7 @@ def without_pages() -> FastAPI:
         redoc_url=None,
     )
     app.add_api_route("/healthz", _health, methods=["GET", "HEAD"], include_in_schema=False)
+    app.add_api_route("/readyz", _readiness, methods=["GET", "HEAD"], include_in_schema=False)
     app.include_router(signing_in.router)
     app.mount("/static", StaticFiles(directory=STATIC))
     api.install(app)

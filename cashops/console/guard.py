@@ -20,11 +20,12 @@ from cashops.console.site import Credential, Site
 
 CSRF_HEADER = "X-CSRF-Token"
 UPLOADS, WEBHOOK = f"{PREFIX}/uploads", f"{PREFIX}/collections/mail-webhook"
+PROBES = ("/healthz", "/readyz")
 LARGEST_BODY = 10 * 1024**2
 
 _LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?")
 _STATIC = re.compile(r"/static/.*|/favicon\.ico|/_nicegui/[\d.]+/(static|libraries|components|esm)/.*")
-_NO_LOGIN = re.compile(rf"/healthz|/login|/logout|/join/[\w-]+|{WEBHOOK}")
+_NO_LOGIN = re.compile(rf"/healthz|/readyz|/login|/logout|/join/[\w-]+|{WEBHOOK}")
 _HEADERS = {
     # Vue compiles its templates in the browser, which needs the two `unsafe` sources.
     "Content-Security-Policy": "default-src 'self' 'unsafe-inline' 'unsafe-eval'; img-src 'self' data:; "
@@ -89,7 +90,7 @@ class Guard:
         path, headers, url = connection.scope["path"], connection.headers, self.site.settings.console.url
         host, origin = headers.get("host", "").lower(), headers.get("origin")
         # Otherwise a web page could point a name of its own at this machine, and pass for the same origin.
-        if path != "/healthz" and not (_LOOPBACK.fullmatch(host) or (url and host == url.partition("://")[2])):
+        if path not in PROBES and not (_LOOPBACK.fullmatch(host) or (url and host == url.partition("://")[2])):
             return problems(400, "The console does not go by this name. Set `console.url` in rules/settings.yaml.")
         if origin is not None and origin != url and not (_LOOPBACK.fullmatch(host) and origin == f"http://{host}"):
             return problems(403, "This request came from another site.")

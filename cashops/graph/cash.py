@@ -1,5 +1,7 @@
 """The cash assets, and the training that runs beside them."""
 
+import os
+
 import dagster as dg
 
 from cashops.cash import training
@@ -8,11 +10,13 @@ from cashops.cash.chain import MODELS
 from cashops.cash.domain import CASH
 from cashops.graph import chains, sensors, specs
 from cashops.graph.resources import REUSE_TAG, ProjectResource
+from cashops.storage import budget
 from cashops.storage.files import code_version
 from cashops.storage.locks import holding
 from cashops.storage.project import Project
 
-TRAINING_JOB = "cash_training"
+TRAINING_JOB = budget.TRAINING
+TRAINING_NICENESS = 10
 
 
 @dg.asset(
@@ -24,7 +28,10 @@ TRAINING_JOB = "cash_training"
     code_version=code_version(),
 )
 def trained_models(context: dg.AssetExecutionContext, project: ProjectResource) -> dg.MaterializeResult[None]:
-    with holding(project.folder, TRAINING_JOB):
+    # Only a sensor's run is sure to have a process to itself, and a priority cannot be raised again.
+    if "dagster/sensor_name" in context.run.tags and os.name == "posix":
+        os.nice(TRAINING_NICENESS)
+    with holding(project.folder, TRAINING_JOB), budget.place(project.folder, TRAINING_JOB):
         is_needed = REUSE_TAG not in context.run.tags or training.wanted(project.folder)
         return dg.MaterializeResult(metadata={"series trained": training.train(project.folder) if is_needed else 0})
 

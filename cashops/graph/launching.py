@@ -1,15 +1,18 @@
 """Runs a job in this process, and records it where the Dagster UI will show it."""
 
 import io
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import dagster as dg
 from ruamel.yaml import YAML
 
+from cashops.graph import history
 from cashops.graph.assembly import definitions_for
 from cashops.graph.resources import AS_OF_TAG
 from cashops.storage.files import write_text
@@ -61,6 +64,18 @@ def open_instance(project: Project) -> dg.DagsterInstance:
         return dg.DagsterInstance.from_config(str(project.dagster_home))
 
 
+@contextmanager
+def tidying(project: Project) -> Iterator[Callable[[], None]]:
+    """Yields what trims the history of every job."""
+    with open_instance(project) as instance:
+        yield lambda: history.trim(instance, project, _jobs(project))
+
+
+@cache
+def _jobs(project: Project) -> list[str]:
+    return [job.name for job in definitions_for(project.root).jobs or ()]
+
+
 def launch(
     project: Project, job: str, as_of: date, partition: str | None = None, tags: Mapping[str, str] | None = None
 ) -> Finished:
@@ -79,6 +94,7 @@ def launch(
                 raise_on_error=False,
             )
         )
+        history.trim(instance, project, [job])
     if result.success:
         return Finished(result.run_id, None)
     failures = (getattr(event.event_specific_data, "error", None) for event in result.all_events if event.is_failure)

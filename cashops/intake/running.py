@@ -12,7 +12,7 @@ from duckdb import DuckDBPyConnection
 
 from cashops.intake import readings
 from cashops.intake.pinning import Pinned
-from cashops.storage import bronze, events, integrity, operations, publishing, runs
+from cashops.storage import bronze, budget, events, integrity, operations, publishing, runs
 from cashops.storage.builder import Builder
 from cashops.storage.chain import Chain
 from cashops.storage.locks import holding
@@ -89,12 +89,14 @@ def execute_locked(
 ) -> Report:
     """Waits for the domain's lock before it reads the clock. A warehouse that proves damaged is made again."""
 
-    def attempt() -> Report:
+    def attempt(threads: int | None) -> Report:
         run, began = start(), time.monotonic()
         about = {"domain": domain.name, "run_id": run.id, "as_of": run.as_of}
         events.write(project, "run_started", ok=True, **about)
         try:
             with connect() as con:
+                if threads:
+                    con.execute(f"set threads = {threads}")
                 report = execute(domain, run, con, selection)
         except (duckdb.Error, OSError) as failure:
             report = Report(failure=failure)
@@ -104,13 +106,13 @@ def execute_locked(
         events.write(project, "run_finished", ok=not report.failure, **about, seconds=seconds, **report.facts)
         return report
 
-    with holding(project, domain.name):
-        report = attempt()
+    with holding(project, domain.name), budget.place(project, domain.name) as threads:
+        report = attempt(threads)
         if not integrity.is_damage(project, report.failure):
             return report
         log.warning("The %s warehouse is damaged, and is being made again", domain.name)
         integrity.discard_warehouse(project, domain.name)
-        return attempt()
+        return attempt(threads)
 
 
 def _record_failure(domain: Domain, run: Run, fingerprint: dict[str, str], failure: Exception) -> None:

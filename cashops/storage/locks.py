@@ -3,8 +3,8 @@
 import logging
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 
 import sqlalchemy as sa
@@ -18,6 +18,8 @@ from cashops.storage.server import Server
 log = logging.getLogger(__name__)
 
 POLL_SECONDS, PATIENT_SECONDS = 0.05, 1
+# Their work must go on while the server is away, and they guard nothing that is written there.
+_ALWAYS_FILES = ("up", "alerts", "place-")
 _HOLDERS = sa.text(
     "select pid from pg_locks where locktype = 'advisory' and granted and objsubid = 1 "
     "and (classid::bigint << 32 | objid::bigint) = :key"
@@ -50,9 +52,12 @@ def _noting(held: _Held) -> Iterator[None]:
         own.remove(held)
 
 
+def _server(project: Project, name: str) -> Server | None:
+    return None if name.startswith(_ALWAYS_FILES) else servers.of(project)
+
+
 @contextmanager
-def trying_file(project: Project, name: str) -> Iterator[bool]:
-    """For work that must go on without the server. It guards nothing that is written there."""
+def _file(project: Project, name: str) -> Iterator[bool]:
     folder = project.data / "locks"
     folder.mkdir(parents=True, exist_ok=True)
     lock = FileLock(folder / f"{name}.lock", thread_local=False)
@@ -88,33 +93,38 @@ def _unlock(db: sa.Connection) -> None:
 def trying(project: Project, name: str) -> Iterator[bool]:
     """Holds the lock if it is free, and says whether it was."""
     with ExitStack() as stack:
-        server = servers.of(project)
+        server = _server(project, name)
         session = stack.enter_context(_session(server, name)) if server else None
-        is_ours = bool(session) if server else stack.enter_context(trying_file(project, name))
-        if is_ours:
+        is_ours = bool(session) if server else stack.enter_context(_file(project, name))
+        if is_ours and not name.startswith(_ALWAYS_FILES):
             stack.enter_context(_noting(_Held(project, name, session)))
         yield is_ours
 
 
 @contextmanager
-def holding(project: Project, name: str) -> Iterator[None]:
+def holding_any(project: Project, names: Sequence[str], waiting: str) -> Iterator[None]:
     tell_at: float | None = time.monotonic() + PATIENT_SECONDS
     while True:
-        with trying(project, name) as is_ours:
-            if is_ours:
-                yield
-                return
+        for name in names:
+            with trying(project, name) as is_ours:
+                if is_ours:
+                    yield
+                    return
         if tell_at and time.monotonic() > tell_at:
-            log.info("Waiting for another %s run to finish", name.replace("_", " "))
+            log.info(waiting)
             tell_at = None
         time.sleep(POLL_SECONDS)
 
 
+def holding(project: Project, name: str) -> AbstractContextManager[None]:
+    return holding_any(project, [name], f"Waiting for another {name.replace('_', ' ')} run to finish")
+
+
 def is_held(project: Project, name: str) -> bool:
-    if server := servers.of(project):
+    if server := _server(project, name):
         with servers.reporting_faults(), server.engine.connect() as db:
             return bool(db.scalar(_HOLDERS, {"key": server.key(name)}))
-    with trying_file(project, name) as was_free:
+    with _file(project, name) as was_free:
         return not was_free
 
 

@@ -63,6 +63,8 @@ class ProjectSettings(Settings):
     read_timeout_seconds: PositiveFloat = 1800
     memory_limit: Annotated[str, Field(pattern=r"^[1-9]\d*(\.\d+)? ?(MB|GB|MiB|GiB)$")] = "1GB"
     threads: Annotated[int, Field(ge=1, le=256)] | None = None
+    runs_at_once: Annotated[int, Field(ge=2, le=16)] = 4
+    dagster_runs_kept: Annotated[int, Field(ge=1)] = 100
     approvals: Approvals = Approvals()
     console: Console = Console()
 

@@ -140,8 +140,8 @@ def test_a_lock_is_the_servers_and_is_freed_when_its_holder_dies(project):
     moving.move(project)
     holder = killing.started(hold, project)
     wait_until(lambda: locks.is_held(project, "cash"))
-    with locks.trying(project, "cash") as is_ours, locks.trying_file(project, "cash") as is_file_free:
-        assert (is_ours, is_file_free) == (False, True)
+    with locks.trying(project, "cash") as is_ours:
+        assert (is_ours, (project.data / "locks" / "cash.lock").exists()) == (False, False)
     holder.kill()
     with locks.holding(project, "cash"):
         assert locks.is_held(project, "cash")

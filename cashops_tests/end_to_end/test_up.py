@@ -1,8 +1,9 @@
-"""The rule-edit loop with real processes: `init`, `up`, a drop, an edit, a bad edit, a billing change, and Ctrl-C."""
+"""The rule-edit loop with real processes: `init`, `up`, a drop, an edit, a bad edit, a bill, a killed child, Ctrl-C."""
 
 import signal
 import subprocess
 import urllib.request
+from contextlib import suppress
 
 import psutil
 
@@ -12,6 +13,11 @@ from cashops_tests.collections.support import Billing
 from cashops_tests.support import Books
 
 PATIENCE = 240
+
+
+def is_ready(url):
+    with suppress(OSError), urllib.request.urlopen(f"{url}/readyz"):
+        return True
 
 
 def test_sensors_publish_a_drop_and_an_edit_and_ctrl_c_stops_everything(tmp_path):
@@ -43,6 +49,9 @@ def test_sensors_publish_a_drop_and_an_edit_and_ctrl_c_stops_everything(tmp_path
         [_, _, link] = (server.stdout.readline().strip() for _ in range(3))
         with urllib.request.urlopen(link) as answer:
             assert b"Set up your console" in answer.read()
+        [console] = (child for child in server.children() if "cashops.console" in child.cmdline())
+        console.kill()
+        wait_for(lambda: not console.is_running() and is_ready(link.partition("/join")[0]), PATIENCE)
         children = server.children(recursive=True)
     finally:
         server.send_signal(signal.SIGINT)

@@ -15,7 +15,7 @@ from cashops.actions.watching.channels import AlertSettings, Bulletin
 from cashops.actions.watching.concerns import Concern
 from cashops.storage import events
 from cashops.storage.files import write_text
-from cashops.storage.locks import trying_file
+from cashops.storage.locks import trying
 from cashops.storage.problems import Refused, counted
 from cashops.storage.project import Project
 
@@ -97,7 +97,7 @@ def send(project: Project, now: datetime) -> dict[str, str]:
     chosen = channels.load(project)
     if not (ways := channels.of(chosen)):
         return {}
-    with trying_file(project, "alerts") as is_ours:
+    with trying(project, "alerts") as is_ours:
         if not is_ours:
             return {}
         memory = recall(project)

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from cashops.cli import terminal
+from cashops.cli import supervising, terminal
 from cashops.cli.options import project_of
 from cashops.storage import operations, server
 from cashops.storage.problems import Refused, counted
@@ -43,7 +43,7 @@ def move_to_postgres(
 
 def worker(
     context: typer.Context,
-    runs: Annotated[int, typer.Option(min=1, max=64, help="How many runs it does at once.")] = 2,
+    runs: Annotated[int, typer.Option(min=1, max=64, help="How many runs it takes on at once.")] = 6,
 ) -> None:
     """Do the runs that `up` queues in the Redis of CASHOPS_BROKER_URL, until Ctrl-C."""
     from cashops.graph import launching
@@ -55,9 +55,8 @@ def worker(
             raise Refused("This project does not use workers. `cashops move-to-postgres --workers` sets that up.")
     if not os.environ.get(server.BROKER_VARIABLE):
         raise Refused(f"The environment variable {server.BROKER_VARIABLE} is not set. Give it Redis's address.")
-    environment = os.environ | {"DAGSTER_HOME": str(project.dagster_home), "CASHOPS_PROJECT": str(project.root)}
     options = [f"--concurrency={runs}", f"--hostname=cashops-{uuid.uuid4().hex[:6]}@%h", "--loglevel=info"]
     # -P keeps the current folder off the import path, and Celery adds it back: so that is Dagster's own.
     os.chdir(project.dagster_home)
     command = [sys.executable, "-P", "-m", "celery", "--quiet", "--app=cashops.graph.worker", "worker", *options]
-    os.execve(sys.executable, command, environment)
+    os.execve(sys.executable, command, supervising.environment(project))

@@ -1,0 +1,75 @@
+"""The processes that `up` keeps running, each with a log of bounded size."""
+
+import os
+import shutil
+import subprocess
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from cashops.cli import terminal
+from cashops.storage import budget, events
+from cashops.storage.project import Project
+
+STOP_SECONDS = 20
+FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 1, 60
+LARGEST_LOG_BYTES = 5_000_000
+
+
+def environment(project: Project) -> dict[str, str]:
+    places = {"DAGSTER_HOME": str(project.dagster_home), "CASHOPS_PROJECT": str(project.root)}
+    return budget.environment(project) | os.environ | places
+
+
+class Child:
+    def __init__(self, project: Project, name: str, *command: str | Path) -> None:
+        self.project, self.name, self._command = project, name, command
+        self._log = project.data / "logs" / f"{name}.log"
+        self._pause, self._restart_at = 0.0, 0.0
+        self._start()
+
+    def _start(self) -> None:
+        self._log.parent.mkdir(exist_ok=True)
+        with self._log.open("ab") as log:
+            self.process = subprocess.Popen(
+                self._command,
+                cwd=self.project.dagster_home,
+                env=environment(self.project),
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+            )
+        self._started_at, self._restart_at = time.monotonic(), 0.0
+
+    def tend(self) -> None:
+        """One that keeps dying is started less and less often, but never given up: its database may come back."""
+        now = time.monotonic()
+        with suppress(OSError):  # a full disk
+            self._trim_log()
+        if (status := self.process.poll()) is None:
+            return
+        if not self._restart_at:
+            was_steady = now - self._started_at > LONGEST_PAUSE_SECONDS
+            self._pause = min(max(0 if was_steady else 2 * self._pause, FIRST_PAUSE_SECONDS), LONGEST_PAUSE_SECONDS)
+            self._restart_at = now + self._pause
+            events.write(self.project, "child_stopped", ok=False, child=self.name, status=status)
+            terminal.note(f"The {self.name} stopped, and is being started again. See data/logs/{self._log.name}.")
+        elif now >= self._restart_at:
+            self._restart_at = now + self._pause
+            self._start()
+
+    def _trim_log(self) -> None:
+        """The child appends, so it can go on with a file that has been emptied."""
+        if self._log.stat().st_size > LARGEST_LOG_BYTES:
+            try:
+                shutil.copyfile(self._log, self._log.with_suffix(".old.log"))
+            finally:
+                os.truncate(self._log, 0)
+
+    def stop(self) -> None:
+        self.process.terminate()
+        try:
+            self.process.wait(STOP_SECONDS)
+        except (subprocess.TimeoutExpired, KeyboardInterrupt):
+            self.process.kill()
+            self.process.wait()
