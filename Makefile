@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test test-faults test-browser screenshots lint snapshots bench
+.PHONY: install demo test test-faults test-cluster test-browser screenshots lint snapshots bench
 
 install: .venv/installed
 
@@ -20,6 +20,11 @@ test: install
 # FAULT_ROUNDS=50 tries many more moments and kinds of damage.
 test-faults: install
 	$(BIN)/python -m pytest --quiet --numprocesses auto --dist worksteal -m faults
+
+# Needs PostgreSQL and Redis, which it starts on loopback. The lifecycle's own tests run again, in PostgreSQL.
+test-cluster: install
+	$(BIN)/python -m pytest --quiet --numprocesses auto --dist worksteal --postgres -m "not faults" \
+		cashops_tests/cluster cashops_tests/collections/test_lifecycle.py cashops_tests/collections/test_sending.py
 
 # Needs Debian's chromium. The tests share one console, so they run one at a time.
 test-browser: install

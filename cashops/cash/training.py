@@ -50,7 +50,7 @@ def train(project: Project) -> int:
     if not questions:
         return 0
     log.info("Loading the forecasting models")
-    with replacing(project.models(DOMAIN) / f"{questions.key}.parquet") as draft:
+    with replacing(project.models(DOMAIN) / f"{questions.key}.parquet", "training") as draft:
         _answer(project, questions).write_parquet(draft)
     stored = sorted(project.models(DOMAIN).glob("*.parquet"), key=lambda path: (path.stat().st_mtime_ns, path.name))
     for path in stored[:-TRAININGS_KEPT]:

@@ -2,15 +2,13 @@
 
 import itertools
 import json
-import os
 import signal
 import socket
-import subprocess
 import sys
 import sysconfig
 import time
 from collections.abc import Callable
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any
@@ -39,7 +37,9 @@ def _free_port(host: str = HOST, port: int = 0, option: str = "") -> int:
         try:
             listener.bind((host, port))
         except OSError as error:
-            raise Refused(f"Port {port} of {host} cannot be used ({error.strerror}). Choose one with {option}.") from None
+            raise Refused(
+                f"{host}:{port} cannot be used ({error.strerror}). Choose a port with {option}."
+            ) from None
         return int(listener.getsockname()[1])
 
 

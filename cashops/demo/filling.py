@@ -33,6 +33,8 @@ def _held_back(project: Project) -> Path:
 
 
 def _refuse_real_inputs(project: Project, ours: set[str], rule_files: dict[str, str]) -> None:
+    if project.server_note.exists():
+        raise Refused(f"{project.root} is in PostgreSQL. Give the demo a folder of its own: `cashops demo DIR`.")
     real = [
         path.relative_to(project.root).as_posix()
         for path in visible_files(project.inbox)

@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 
 _DAMAGE = re.compile(
     "(?i)corrupt|not a valid duckdb|serialization error|could not read enough bytes|replaying wal"
+    "|database file with version number|warehouse of another format"
     "|/warehouse/readings/|out of specification|TProtocolException"  # the last two are said of Parquet
 )
 
@@ -100,6 +101,16 @@ def warehouse_fault(project: Project, domain: str) -> str | None:
     return None
 
 
+def damaged_models(project: Project, domain: str) -> Iterator[Path]:
+    for path in visible_files(project.models(domain)):
+        try:
+            pl.read_parquet(path, glob=False)
+        except FileNotFoundError:  # a training has just cleared it away
+            continue
+        except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
+            yield path
+
+
 def is_damage(project: Project, failure: BaseException | None) -> bool:
     """Whether a run failed because its warehouse, or a file that was parsed for it, cannot be read."""
     while failure:
@@ -112,7 +123,9 @@ def is_damage(project: Project, failure: BaseException | None) -> bool:
 
 
 def discard_warehouse(project: Project, domain: str) -> None:
-    """With the files that were parsed for it. The caller holds the domain's lock."""
+    """With the files that were parsed for it, and any damaged model. The caller holds the domain's lock."""
+    for model in damaged_models(project, domain):
+        model.unlink(missing_ok=True)
     path = project.warehouse(domain)
     # The log goes first: beside a new file, it would be replayed into that.
     for each in (path.with_name(f"{path.name}.wal"), path):

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 import polars as pl
-from duckdb import DuckDBPyConnection, DuckDBPyRelation
+from duckdb import DuckDBPyConnection, DuckDBPyRelation, IOException
 
 from cashops.storage import settings
 from cashops.storage.layers import Layer, Patch
@@ -15,6 +15,9 @@ from cashops.storage.project import Project
 from cashops.storage.statements import query as query
 from cashops.storage.statements import run_sql as run_sql
 from cashops.storage.tables import Table
+
+# Of the `meta` and `journal` schemas. The tables follow the code by their stamps.
+FORMAT = 1
 
 
 def connection_config(project: Project) -> dict[str, Any]:
@@ -59,6 +62,9 @@ class Warehouse:
     def __init__(self, con: DuckDBPyConnection) -> None:
         self.con = con
         con.execute("create schema if not exists meta")
+        con.execute(f"create table if not exists meta.format as select {FORMAT} as number")
+        if con.execute("from meta.format").fetchall() != [(FORMAT,)]:
+            raise IOException("This is a warehouse of another format")  # so it is made again, as a damaged one is
         con.execute("create table if not exists meta.built (name varchar, stamp varchar, row_count bigint)")
         con.execute("create table if not exists meta.verdicts (table_name varchar, name varchar, verdict json)")
         con.execute("create table if not exists meta.layers (name varchar, layer varchar)")

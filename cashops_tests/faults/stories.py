@@ -52,6 +52,8 @@ STORIES = {
             "data/inbox/billing/bills/cdc/new.csv": _bills(range(6, 9), 50, DAYS[1], op="I"),
         },
     ),
+    # What collections publishes is its input.
+    "outlook": ({}, {"rules/outlook/settings.yaml": "billed_share: 0.5"}),
     "counterparties": (
         {"data/inbox/counterparties/core/a.csv": _parties("Alder Works Ltd", "Birch Freight plc", "Cedar Mills Ltd")},
         {

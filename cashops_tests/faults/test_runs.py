@@ -18,6 +18,7 @@ from cashops.storage.problems import Refused
 from cashops.storage.project import Project
 from cashops_tests import killing
 from cashops_tests.faults import trials
+from cashops_tests.faults.stories import STORIES
 
 pytestmark = pytest.mark.faults
 # FAULT_ROUNDS=100 make test-faults tries many more moments.
@@ -41,7 +42,8 @@ STAGES = [
 
 def test_a_kill_at_each_stage_in_turn(trial):
     """Each run must get over the kill before to reach its own."""
-    for point in (each for each in STAGES if trial.sent or not re.search("sweeping|mail", each)):
+    absent = {"collections": "^$", "outlook": "sweeping|mail|files:|bronze|arrivals|pinning"}
+    for point in (each for each in STAGES if not re.search(absent.get(trial.name, "sweeping|mail"), each)):
         killing.killed_at(point, trials.run, trial.project, trial.name)
         assert trial.readers_see_a_whole_version(), point
     trial.recovers()
@@ -88,6 +90,8 @@ DAMAGE = {
 @pytest.mark.parametrize("damage", DAMAGE if ROUNDS > 1 else ["blocks"])
 @pytest.mark.parametrize("victim", ["*.duckdb", "readings/**/*.*"])
 def test_a_damaged_warehouse(trial, victim, damage):
+    if trial.name == "outlook" and "readings" in victim:
+        pytest.skip("It has no inbox")
     paths = list((trial.project.data / "warehouse").glob(victim))
     for path in paths:
         DAMAGE[damage](path)
@@ -121,6 +125,21 @@ def test_a_disk_that_fills(trial, small_disk):
     trial.recovers()
 
 
+def test_a_drop_whose_copy_stalls_half_way(trial):
+    """It is cut inside its last row. Runs may see that, so only what follows from the files is compared."""
+    if trial.name == "outlook":
+        pytest.skip("It has no inbox")
+    path = trial.project.root / list(STORIES[trial.name][1])[-1]
+    whole = path.read_bytes()
+    path.write_bytes(whole[:-9])
+    with suppress(Refused):
+        trial.run()
+    path.write_bytes(whole)
+    trial.run()
+    table = {"cash": "cashflow_daily", "collections": "bill_summaries", "counterparties": "entity_members"}[trial.name]
+    assert (trial.tables()[table], trials.sent(trial.project)) == (trial.after[table], trial.sent)
+
+
 def test_a_rule_saved_in_mid_run_waits_for_the_next(trial, monkeypatch):
     build = running._build
 
@@ -139,6 +158,8 @@ def test_a_rule_saved_in_mid_run_waits_for_the_next(trial, monkeypatch):
 
 
 def test_what_a_killed_run_left_in_bronze_is_cleared_away(trial):
+    if trial.name == "outlook":
+        pytest.skip("It has no inbox")
     killing.killed_at(STAGES[0], trials.run, trial.project, trial.name)
     bronze.clear_drafts(trial.project, datetime.now(UTC))
     assert list(trial.project.bronze.rglob(".*"))

@@ -23,6 +23,7 @@ _DOMAINS = {
     "cash": ("cashops.cash.domain", "CASH"),
     "collections": ("cashops.actions.collections.domain", "COLLECTIONS"),
     "counterparties": ("cashops.counterparties.domain", "COUNTERPARTIES"),
+    "outlook": ("cashops.outlook.domain", "DOMAIN"),
 }
 DOMAINS = {name: getattr(importlib.import_module(module), held) for name, (module, held) in _DOMAINS.items()}
 # Tables and columns that rightly show what befell the runs.
@@ -71,16 +72,21 @@ def sent(project):
 class Trial:
     def __init__(self, folder, name):
         self.name, self.project, self._saved = name, Project(folder / "project"), folder / "saved"
-        first, second = STORIES[name]
-        write(self.project, first)
+        self._deliver(0)
         run(self.project, name, DAYS[0])
         self.before = self.tables()
-        write(self.project, second)
+        self._deliver(1)
         shutil.copytree(self.project.root, self._saved)
         began = time.monotonic()
         self.run()
         self.seconds, self.after, self.sent = time.monotonic() - began, self.tables(), sent(self.project)
         assert self.before != self.after
+
+    def _deliver(self, day):
+        write(self.project, STORIES[self.name][day])
+        if self.name == "outlook":
+            write(self.project, STORIES["collections"][day])
+            run(self.project, "collections", DAYS[day])
 
     def reset(self):
         """In the same place, since a project that has moved makes every table again."""

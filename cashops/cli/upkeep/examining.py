@@ -67,6 +67,8 @@ def _published(project: Project) -> Iterator[str]:
 
 def _warehouses(project: Project) -> Iterator[str]:
     for domain in registry.domains():
+        for path in integrity.damaged_models(project, domain.name):
+            yield f"{path} is damaged. `cashops rebuild` trains again."
         with locks.trying(project, domain.name) as is_free:
             if not is_free:
                 terminal.note(f"The {domain.name} warehouse is in use, and was passed over.")
@@ -103,7 +105,7 @@ _EXAMINATIONS: dict[str, Callable[[Project], Iterator[str]]] = {
     "Rules, settings and connectors' secrets": _rules,
     "Bronze": _bronze,
     "Published versions": _published,
-    "The warehouses": _warehouses,
+    "The warehouses and models": _warehouses,
     "Dagster's storage": _dagster,
     "Disk space and the clock": _machine,
 }

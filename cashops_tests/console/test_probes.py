@@ -1,0 +1,5 @@
+def test_the_console_is_ready_only_while_its_database_opens(http, books):
+    balancer = {"host": "10.0.0.7:8080"}
+    assert http.get("/readyz", headers=balancer).json() == {"status": "ready"}
+    books.project.operations.write_bytes(b"not a database" * 99)
+    assert [http.get(path, headers=balancer).status_code for path in ("/readyz", "/healthz")] == [503, 200]

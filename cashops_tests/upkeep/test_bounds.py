@@ -1,0 +1,68 @@
+"""What keeps a long-running project within its memory, threads and disk, and its processes alive."""
+
+import sys
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import ExitStack
+
+import dagster as dg
+
+from cashops.cli import supervising
+from cashops.graph import history, launching
+from cashops.storage import budget, locks
+from cashops_tests.servers import wait_until
+
+
+def take(project, work):
+    with budget.place(project, work) as threads:
+        return threads
+
+
+def test_a_run_waits_for_room_but_collections_never_does(books):
+    books.write("rules/settings.yaml", "runs_at_once: 3", "threads: 12")
+    with ThreadPoolExecutor() as pool, ExitStack() as busy:
+        shares = [busy.enter_context(budget.place(books.project, work)) for work in ("cash", "counterparties")]
+        assert (shares, take(books.project, "collections")) == ([None, 6], None)
+        waiting = [pool.submit(take, books.project, work) for work in ("outlook", budget.TRAINING)]
+        assert not wait(waiting, 0.3).done
+        busy.close()
+        assert not wait(waiting, 30).not_done
+
+
+def test_training_takes_neither_an_edits_place_nor_its_threads(books):
+    books.write("rules/settings.yaml", "runs_at_once: 3", "threads: 12")
+    with locks.holding(books.project, budget.TRAINING), budget.place(books.project, budget.TRAINING):
+        assert take(books.project, "cash") is None
+        with budget.place(books.project, "collections"):
+            assert take(books.project, "cash") == 6
+    assert budget.environment(books.project) == {"POLARS_MAX_THREADS": "12", "OMP_NUM_THREADS": "12"}
+
+
+def test_old_runs_leave_nothing_behind_and_a_quiet_job_keeps_its_own(books):
+    @dg.asset(check_specs=[dg.AssetCheckSpec("holds", asset="thing")])
+    def thing():
+        return dg.MaterializeResult(check_results=[dg.AssetCheckResult(passed=True)])
+
+    books.write("rules/settings.yaml", "dagster_runs_kept: 1")
+    definitions = dg.Definitions([thing], jobs=[dg.define_asset_job(name) for name in ("quiet", "busy")])
+    with launching.open_instance(books.project) as instance:
+        quiet, old, new = (
+            definitions.resolve_job_def(name).execute_in_process(instance=instance).run_id
+            for name in ("quiet", "busy", "busy")
+        )
+        assert list(books.project.dagster_home.rglob(f"{old}*"))
+        history.trim(instance, books.project, ["quiet", "busy"])
+        results = instance.event_log_storage.get_asset_check_execution_history(*thing.check_keys, limit=9)
+        assert instance.get_run_ids() == [result.run_id for result in results] == [new, quiet]
+    assert list(books.project.dagster_home.rglob(f"{old}*")) == []
+
+
+def test_a_child_that_keeps_dying_is_started_again_and_its_log_stays_small(books, monkeypatch, capsys):
+    monkeypatch.setattr(supervising, "FIRST_PAUSE_SECONDS", 0.01)
+    monkeypatch.setattr(supervising, "LARGEST_LOG_BYTES", 150)
+    books.project.dagster_home.mkdir()
+    child, seen = supervising.Child(books.project, "daemon", sys.executable, "-S", "-c", "print('x' * 99)"), set()
+    wait_until(lambda: child.tend() or seen.add(child.process.pid) or len(seen) == 5)
+    child.stop()
+    sizes = {path.name: path.stat().st_size for path in books.project.data.glob("logs/daemon*")}
+    assert sizes["daemon.old.log"] == 200 > sizes["daemon.log"]
+    assert capsys.readouterr().err.count("The daemon stopped") == 4
