@@ -37,9 +37,7 @@ def _free_port(host: str = HOST, port: int = 0, option: str = "") -> int:
         try:
             listener.bind((host, port))
         except OSError as error:
-            raise Refused(
-                f"{host}:{port} cannot be used ({error.strerror}). Choose a port with {option}."
-            ) from None
+            raise Refused(f"{host}:{port} cannot be used ({error.strerror}). Choose a port with {option}.") from None
         return int(listener.getsockname()[1])
 
 

@@ -1,6 +1,7 @@
 """Runs a job in this process, and records it where the Dagster UI will show it."""
 
 import io
+import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,10 +16,10 @@ from ruamel.yaml import YAML
 from cashops.graph import history
 from cashops.graph.assembly import definitions_for
 from cashops.graph.resources import AS_OF_TAG
+from cashops.storage import server
 from cashops.storage.files import write_text
 from cashops.storage.locks import holding
 from cashops.storage.project import Project
-from cashops.storage.server import BROKER_VARIABLE, URL_VARIABLE
 
 _CELERY = "CeleryRunLauncher"
 
@@ -43,9 +44,9 @@ def configure(project: Project, workers: bool = False) -> None:
     """Keeps whatever else the file says, comments included."""
     config, text = _config(project), io.StringIO()
     if project.server_note.exists():
-        config["storage"] = {"postgres": {"postgres_url": {"env": URL_VARIABLE}}}
+        config["storage"] = {"postgres": {"postgres_url": {"env": server.DAGSTER_VARIABLE}}}
     if workers:
-        queues = {part: {"env": BROKER_VARIABLE} for part in ("broker", "backend")}
+        queues = {part: {"env": server.BROKER_VARIABLE} for part in ("broker", "backend")}
         config["run_launcher"] = {"module": "dagster_celery.launcher", "class": _CELERY, "config": queues}
     elif has_workers(project):
         del config["run_launcher"]
@@ -58,9 +59,12 @@ def has_workers(project: Project) -> bool:
 
 
 def open_instance(project: Project) -> dg.DagsterInstance:
+    os.environ.update(server.environment(project))
     with holding(project, "setup"):  # two processes creating Dagster's databases at once can trip over each other
         if not _config_path(project).exists():
             configure(project)
+        if has_workers(project):
+            server.require_broker()
         return dg.DagsterInstance.from_config(str(project.dagster_home))
 
 

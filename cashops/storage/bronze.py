@@ -41,7 +41,8 @@ def keep_file(project: Project, source: Path) -> str:
 
 def clear_drafts(project: Project, now: datetime) -> None:
     """Those that a killed process left. Another domain may be writing a newer one."""
-    for draft in (*project.bronze.glob(".????????/"), *project.bronze.glob("??/.*.part")):
+    folders = (draft for place in (project.bronze, project.data) for draft in place.glob(".????????/"))
+    for draft in (*folders, *project.bronze.glob("??/.*.part")):
         with suppress(FileNotFoundError):
             if draft.stat().st_ctime < (now - DRAFTS_KEPT).timestamp():
                 (shutil.rmtree if draft.is_dir() else Path.unlink)(draft)

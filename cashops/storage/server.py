@@ -21,6 +21,8 @@ from cashops.storage.project import Project
 
 FORMAT = 1
 URL_VARIABLE, BROKER_VARIABLE = "CASHOPS_DATABASE_URL", "CASHOPS_BROKER_URL"
+# Ours to set, from the first.
+DAGSTER_VARIABLE = "CASHOPS_DAGSTER_DATABASE_URL"
 # The server drops a machine that has been silent for about half a minute, which frees its locks.
 _SESSION = "-c tcp_keepalives_idle=15 -c tcp_keepalives_interval=5 -c tcp_keepalives_count=3"
 _CLIENT = {"connect_timeout": "10", "keepalives_idle": "15", "application_name": "cashops operations"}
@@ -56,12 +58,16 @@ def address() -> sa.URL:
     if not (given := os.environ.get(URL_VARIABLE, "").strip()):
         raise Unavailable(f"The environment variable {URL_VARIABLE} is not set. Give it PostgreSQL's address.")
     try:
-        # Dagster is given the same address, and takes no other spelling.
-        if given.startswith("postgresql://"):
+        if given.startswith(("postgresql://", "postgres://", "postgresql+")):
             return sa.make_url(given).set(drivername="postgresql+psycopg")
     except (sa.exc.ArgumentError, ValueError):
         pass
     raise Unavailable(f"{URL_VARIABLE} cannot be read. Write it like postgresql://user:password@host/database.")
+
+
+def require_broker() -> None:
+    if not os.environ.get(BROKER_VARIABLE):
+        raise Unavailable(f"The environment variable {BROKER_VARIABLE} is not set. Give it Redis's address.")
 
 
 def of(project: Project) -> Server | None:
@@ -74,6 +80,13 @@ def of(project: Project) -> Server | None:
         return None
     except (ValueError, KeyError, TypeError):
         raise Refused(f"{project.server_note} is damaged. It names the project's schema in PostgreSQL.") from None
+
+
+def environment(project: Project) -> dict[str, str]:
+    """Dagster works only with the older driver, which SQLAlchemy no longer takes by default."""
+    if not (server := of(project)):
+        return {}
+    return {DAGSTER_VARIABLE: server.url.set(drivername="postgresql+psycopg2").render_as_string(hide_password=False)}
 
 
 def note(project: Project, server: Server) -> None:

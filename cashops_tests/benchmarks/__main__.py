@@ -4,15 +4,17 @@ import sys
 import tempfile
 from pathlib import Path
 
-from cashops_tests.benchmarks import cash, counterparties, forecast, receipts
+from cashops_tests.benchmarks import cash, counterparties, forecast, receipts, soak
 
 BENCHMARKS = {
     each.__name__: each for domain in (cash, counterparties, forecast, receipts) for each in domain.BENCHMARKS
 }
+# It takes an hour, and so runs only when it is named.
+EVERY = BENCHMARKS | {"soak": soak.soak}
 
 if __name__ == "__main__":
-    if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():
-        sys.exit(f"There is no benchmark {', '.join(sorted(unknown))}. Choose from {', '.join(BENCHMARKS)}.")
+    if unknown := set(sys.argv[1:]) - EVERY.keys():
+        sys.exit(f"There is no benchmark {', '.join(sorted(unknown))}. Choose from {', '.join(EVERY)}.")
     for chosen in sys.argv[1:] or BENCHMARKS:
         with tempfile.TemporaryDirectory(prefix="cashops-bench-") as scratch:
-            BENCHMARKS[chosen](Path(scratch))
+            EVERY[chosen](Path(scratch))

@@ -61,7 +61,9 @@ def _sample(project, up, samples):
 
 
 def _events(project):
-    return [json.loads(line) for log in sorted(project.data.glob("logs/events-*")) for line in log.read_text().splitlines()]
+    return [
+        json.loads(line) for log in sorted(project.data.glob("logs/events-*")) for line in log.read_text().splitlines()
+    ]
 
 
 def _judge(project, samples, events, trainings):
@@ -74,7 +76,7 @@ def _judge(project, samples, events, trainings):
     finished = [event for event in events if event["event"] == "run_finished"]
     for domain in JOBS[:-1]:
         seconds = sorted(event["seconds"] for event in finished if event["domain"] == domain) or [0]
-        print(f"{domain:<18}{len(seconds)} runs, median {statistics.median(seconds):.1f} s, longest {seconds[-1]:.1f} s")
+        print(f"{domain:<18}{len(seconds)} runs, median {statistics.median(seconds):.1f} s, most {seconds[-1]:.1f} s")
         faults += [f"{domain} never ran"] * (not seconds[-1])
     with launching.open_instance(project) as instance:
         kept = Counter(run.job_name for run in instance.get_runs())

@@ -31,6 +31,8 @@ def move_to_postgres(
 
     project = project_of(context)
     _require_extra()
+    if workers:
+        server.require_broker()
     if not project.server_note.exists():
         with terminal.progress("Copying the operations database"):
             rows = moving.move(project)
@@ -53,8 +55,7 @@ def worker(
     with operations.reading(project):
         if not (project.server_note.exists() and launching.has_workers(project)):
             raise Refused("This project does not use workers. `cashops move-to-postgres --workers` sets that up.")
-    if not os.environ.get(server.BROKER_VARIABLE):
-        raise Refused(f"The environment variable {server.BROKER_VARIABLE} is not set. Give it Redis's address.")
+    server.require_broker()
     options = [f"--concurrency={runs}", f"--hostname=cashops-{uuid.uuid4().hex[:6]}@%h", "--loglevel=info"]
     # -P keeps the current folder off the import path, and Celery adds it back: so that is Dagster's own.
     os.chdir(project.dagster_home)
