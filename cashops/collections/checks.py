@@ -58,6 +58,7 @@ CHECKS = (
     _should(balances.UNITS, "profiles_are_known", "Every profile that billing names is in the rules."),
     _should(balances.HIERARCHY_PROBLEMS, "hierarchies_resolve", "No unit or account is in a cycle, or an orphan."),
     _should(balances.HOLDS, "no_bill_has_vanished", "No open bill is missing from a newer export, unexplained."),
+    _should(balances.HOLDS, "closed_bills_are_settled", "No export gives a bill both a closing date and a balance."),
     _should(
         balances.ELIGIBILITY,
         "every_debt_has_a_policy",

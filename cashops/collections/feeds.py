@@ -1,6 +1,8 @@
 """The folders under `data/inbox/billing`, and the columns of each."""
 
+import re
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 
 import polars as pl
@@ -12,6 +14,22 @@ _ID, _TEXT, _DATE, _MONEY = Content.IDENTIFIER, Content.TEXT, Content.DATE, Cont
 SNAPSHOT, CDC = "snapshot", "cdc"
 # What a change says about itself. `changed_at` is for a source whose rows have no `updated_at`.
 _ENVELOPE = {"op": _TEXT, "seq": _TEXT, "changed_at": Content.TIME}
+_DATED_NAME = re.compile(r"(?<!\d)(20\d\d)[-_/]?(\d\d)[-_/]?(\d\d)(?:[T_ -]?(\d\d)[-:.]?(\d\d)[-:.]?(\d\d)?)?(?!\d)")
+
+
+def date_in_name(path: str) -> datetime | None:
+    found = _DATED_NAME.search(path)
+    try:
+        return found and datetime(*(int(part or 0) for part in found.groups()))  # type: ignore[arg-type]  # noqa: DTZ001
+    except ValueError:
+        return None
+
+
+class _MirroredFeed(Feed):
+    def repeats(self, path: str, earlier: str) -> bool:
+        """Once a new invoice is paid, an export of open ones is just what it was before that was raised."""
+        named, before = date_in_name(path), date_in_name(earlier)
+        return not (path.startswith(f"{self.name}/{SNAPSHOT}/") and named and before and named > before)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +57,7 @@ class Mirrored:
 
     @cached_property
     def feed(self) -> Feed:
-        return Feed(f"billing/{self.name}", self.doc, self.layout(is_snapshot=False))
+        return _MirroredFeed(f"billing/{self.name}", self.doc, self.layout(is_snapshot=False))
 
     def layout(self, *, is_snapshot: bool) -> Layout:
         required = self.required if is_snapshot else ("op", self.key)

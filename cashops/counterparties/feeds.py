@@ -50,8 +50,8 @@ class SourceFeed(Feed):
         place = Place.of(path)
         return bool(place and place.kind == self.kind)
 
-    def sender(self, path: str) -> str:
-        return path.split("/")[1]
+    def repeats(self, path: str, earlier: str) -> bool:
+        return path.split("/")[1] == earlier.split("/")[1]
 
     @property
     def schema(self) -> pl.Schema:

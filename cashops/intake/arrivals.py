@@ -49,7 +49,7 @@ def folder_of(path: str) -> str:
 
 def _related(db: sa.Connection, drop: Drop, feed: Feed, sha256: str) -> list[sa.Row[Any]]:
     found = db.execute(_RELATED, {"sha256": sha256, "path": drop.path})
-    return [row for row in found if row.feed == feed.name and feed.sender(row.path) == feed.sender(drop.path)]
+    return [row for row in found if row.feed == feed.name and feed.repeats(drop.path, row.path)]
 
 
 def history(db: sa.Connection, domain: str) -> Sequence[sa.Row[Any]]:

@@ -33,9 +33,9 @@ class Feed:
     def holds(self, path: str) -> bool:
         return PurePosixPath(path).is_relative_to(self.name)
 
-    def sender(self, path: str) -> str:
-        """The same bytes add nothing if they come from the same sender."""
-        return self.name
+    def repeats(self, path: str, earlier: str) -> bool:
+        """Whether a file adds nothing to an earlier one of this feed that has the same bytes."""
+        return True
 
     def read(self, content: bytes, path: str, options: FeedOptions, home_currency: str) -> Reading:
         if self.reader:

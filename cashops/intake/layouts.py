@@ -47,6 +47,8 @@ class Layout:
     may_change: tuple[str, ...] = ()
     # Another system's records, unlike a rule table: `feeds.yaml` describes them, and a # starts no comment.
     is_export: bool = False
+    # Fills in fields from others, before the required ones are looked for.
+    derived: tuple[pl.Expr, ...] = ()
 
     def __post_init__(self) -> None:
         if clashes := _WORKING_COLUMNS & self.fields.keys():

@@ -8,7 +8,7 @@ import polars as pl
 
 from cashops.intake import furniture
 from cashops.intake.bodies import Body, find_body
-from cashops.intake.layouts import PLACE, HeaderMatcher, Layout
+from cashops.intake.layouts import PLACE, Content, HeaderMatcher, Layout
 from cashops.intake.options import FeedOptions
 from cashops.intake.sheets import read_sheets
 from cashops.intake.values import FAULTS, read_values
@@ -113,10 +113,24 @@ def _without_blanks(rows: pl.DataFrame, layout: Layout) -> pl.DataFrame:
         prose = line.str.contains(r"^[\x00\s]*[^\x00]+ [^\x00]+[\x00\s]*$")
         below_table = (prose | dropped).reverse().cum_min().reverse() & dropped
         dropped |= below_table.cum_max()
+    if layout.is_export:
+        dropped |= _is_total(layout)
     if not layout.is_feed:
         dropped |= line.str.contains(r"^[\x00\s]*#")
     kept = rows.with_columns(pl.col("starts_section").cum_sum()).filter(~dropped)
     return kept.with_columns(pl.col("starts_section").is_first_distinct())
+
+
+def _is_total(layout: Layout) -> pl.Expr:
+    """A row that starts with Total, and has nothing else of what identifies a row. A customer may be called that."""
+    needed = [name for group in layout.required for name in group]
+    identifying = [pl.col(name).fill_null("") for name in needed if layout.fields[name] is not Content.MONEY]
+    if not 2 <= len(identifying) < len(needed):
+        return pl.lit(False)
+    label = r'(?i)^[\x00\s"]*(sub-?|grand )?totals?\b'
+    filled = pl.sum_horizontal(cell.str.contains(r"\w") for cell in identifying)
+    labels = pl.any_horizontal(cell.str.contains(label) for cell in identifying)
+    return pl.col("line").str.contains(label) & (filled == labels.cast(pl.UInt32))
 
 
 def _unknown_columns(body: Body, matcher: HeaderMatcher, name: str) -> tuple[list[str], list[Problem]]:

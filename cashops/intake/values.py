@@ -112,6 +112,7 @@ def read_values(
     if layout.is_ledger:
         _signed_amount(work, dress, options)
         _currency(work, dress)
+    work.rows = work.rows.with_columns(layout.derived)
     _require(work)
     rows = work.rows.drop(pl.selectors.starts_with("text:"), *(AMOUNT_PARTS if layout.is_ledger else ()))
     return rows, pl.concat(work.faults), {name: value for name, value in decisions.items() if value}

@@ -151,7 +151,7 @@ class Billing:
 
     @property
     def notices(self):
-        paths = sorted(self.project.outbox.glob("notices/*.eml"), key=lambda path: int(path.stem.partition("-")[2]))
+        paths = sorted(self.project.outbox.glob("*/*.eml"), key=lambda path: int(path.stem.partition("-")[2]))
         return [message_from_bytes(path.read_bytes(), policy=policy.default) for path in paths]
 
     @property

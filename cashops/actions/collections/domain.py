@@ -3,6 +3,7 @@
 import os
 import time
 from dataclasses import dataclass
+from datetime import date
 
 import polars as pl
 import sqlalchemy as sa
@@ -70,14 +71,15 @@ class RunsDesk:
         sweeping.sweep(shift, last_day)
         if not run.project.scratch_marker.exists():
             with holding(run.project, "collections_sending"):
-                _send(shift)
+                _send(shift, last_day)
         sweeping.archive(shift)
         return shift.log
 
 
-def _send(shift: Shift) -> None:
+def _send(shift: Shift, last_day: date | None) -> None:
     sender = Sender(shift)
     sender.recover()
+    sender.clear_drafts(last_day)
     receipts.poll(shift)
     sweeping.sweep_stirred(shift)
     for _ in range(_MOST_ROUNDS):

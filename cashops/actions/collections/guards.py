@@ -54,13 +54,14 @@ class Arrivals:
 
 
 def quiet_feed(shift: Shift) -> str | None:
-    limit = shift.policy.settings.guards_in_force.quiet_hours
-    of_money = records.arrivals.c.feed.in_([feeds.BILLS.feed.name, feeds.PAYMENTS.feed.name])
-    latest = sa.select(records.arrivals.c.arrived_at).where(of_money).order_by(records.arrivals.c.id.desc()).limit(1)
+    """Only bills count: payments that go on coming are the very ones that stale bills do not show."""
+    limit, arrivals = shift.policy.settings.guards_in_force.quiet_hours, records.arrivals
+    of_bills = sa.select(arrivals.c.arrived_at).filter_by(feed=feeds.BILLS.feed.name, retracted_at=None)
+    latest = of_bills.order_by(arrivals.c.id.desc()).limit(1)
     if limit != "off":
         for (arrived_at,) in shift.rows(latest):
             if shift.now - arrived_at > timedelta(hours=limit):
-                return f"no bills or payments have come since {arrived_at:%Y-%m-%d %H:%M} UTC (`guards.quiet_hours`)"
+                return f"no bills have come since {arrived_at:%Y-%m-%d %H:%M} UTC (`guards.quiet_hours`)"
     return None
 
 

@@ -47,6 +47,15 @@ def eml_path(project: Project, name: str) -> Path:
     return project.outbox / "notices" / f"{name}.eml"
 
 
+def put_aside(project: Project, name: str) -> None:
+    """Move a notice out of the folder that people send from, if it is still there."""
+    path = eml_path(project, name)
+    if path.exists():
+        (folder := project.outbox / "do-not-send").mkdir(exist_ok=True)
+        with suppress(FileNotFoundError, PermissionError):  # someone has just taken it, or has it open
+            path.replace(folder / path.name)
+
+
 class Outbox:
     name, at_a_time = "outbox", 1000
 

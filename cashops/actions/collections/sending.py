@@ -3,7 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any
 
@@ -67,6 +67,13 @@ class Sender:
                 if path and path(project, _name(message)).exists():
                     result = Result.SENT
                 self._settle(case, message, Outcome(result, "the run stopped while sending it"))
+
+    def clear_drafts(self, since: date | None) -> None:
+        """A notice may lie in the outbox for days, and its customer may pay before anyone sends it."""
+        has_exited = records.c.exited_on >= (since or self._shift.run.as_of)
+        written = sa.select(messages.c.kind, messages.c.action_id).join_from(messages, records)
+        for row in self._shift.rows(written.where(has_exited, messages.c.transport == mail.Outbox.name)):
+            mail.put_aside(self._shift.run.project, _name(row))
 
     def send(self) -> None:
         for kinds, noun in ((AMENDS, "restoration"), (SANCTIONS, "sanction"), (NOTICES, "notice")):

@@ -25,6 +25,8 @@ class Changes:
         for name, value in self.cells.options.constants.items():
             if version.get(name) is None and name in mirrored.fields and (name in version or not is_partial):
                 version[name] = self.cells.text(name, value)
+        if version.get("due_date", True) is None and (version.get("amount_due") or 0) < 0:
+            version["due_date"] = version.get("bill_date")
         for name in self.cells.required:
             is_needed = name == mirrored.key or (version["op"] != "D" and (name in version or not is_partial))
             if is_needed and version.get(name) is None:

@@ -20,6 +20,8 @@ from cashops.storage.text import decode
 ROWS_AT_A_TIME = 500_000
 _TIME_FORMS = ("%Y-%m-%dT%H:%M:%S%.fZ", "%Y-%m-%d %H:%M:%S%.f", "%Y-%m-%dT%H:%M:%S%.f")
 _PROBLEMS_SHOWN = 20
+# Many systems give a credit note no due date, and leaving it out would overstate the debt.
+_DUE_DATE = pl.coalesce("due_date", pl.when(pl.col("amount_due") < 0).then("bill_date"))
 
 
 class Irregular(Exception):
@@ -195,6 +197,7 @@ def read_any(
     counted = layout.having(Content.DATE, Content.TIME) if options.epoch_seconds else []
     required = tuple(group for group in layout.required if group[0] in (*cells.required, "op"))
     loose = Layout(dict(layout.fields) | dict.fromkeys(counted, Content.TEXT), required, is_export=True)
+    loose = replace(loose, derived=(_DUE_DATE,) * ("due_date" in layout.fields))
     lenient = {"unknown_columns": "warn", "constants": dict.fromkeys(options.constants, "")}
     lenient |= {} if cells.is_snapshot else {"bad_rows": "fail"}
     try:
@@ -232,6 +235,8 @@ def _finished(rows: pl.DataFrame, given: set[str], cells: Cells) -> pl.DataFrame
     rows = rows.with_columns(pl.lit(None, dtype).alias(n) for n, dtype in mirrored.schema.items() if n not in rows)
     constants = {name: text for name, text in cells.options.constants.items() if name in mirrored.fields}
     rows = rows.with_columns(pl.col(name).fill_null(pl.lit(cells.text(name, text))) for name, text in constants.items())
+    if "due_date" in given:
+        rows = rows.with_columns(_DUE_DATE)
     if cells.is_snapshot:
         if misplaced := rows.filter(pl.col("op").is_in(["U", "D"]))["source_row"].head(1).to_list():
             raise Refused(

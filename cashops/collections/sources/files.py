@@ -1,20 +1,19 @@
 """The loaded files as frames: one that accounts for their rows, and for each feed, what merging needs to know."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import polars as pl
 
-from cashops.collections.feeds import MIRRORED, SNAPSHOT
+from cashops.collections.feeds import MIRRORED, SNAPSHOT, date_in_name
 from cashops.collections.sources.readings import Shelved, number_of
 from cashops.collections.tables.sources import FILES
 from cashops.intake.arrivals import LoadedFile, folder_of
 
 _TIME = pl.Datetime("us")
-_DATED_NAME = re.compile(r"(?<!\d)(20\d\d)[-_/]?(\d\d)[-_/]?(\d\d)(?:[T_ -]?(\d\d)[-:.]?(\d\d)[-:.]?(\d\d)?)?(?!\d)")
+_UNNAMED = datetime.max  # noqa: DTZ901 (the warehouse holds UTC without a zone)
 _OF_ANY: dict[str, Any] = {"file_id": pl.Int64, "reading": pl.Int64, "folder": pl.String, "source_file": pl.String}
 _OF_ANY |= {"arrived_at": _TIME, "ledger": pl.String, "truncated_at": _TIME, "truncated_row": pl.Int64}
 _OF_EXPORTS: dict[str, Any] = {"file_id": pl.Int64, "export_id": pl.Int64, "export_at": _TIME, "export_rank": pl.Int64}
@@ -66,47 +65,60 @@ def for_merging(loaded: Sequence[LoadedFile]) -> dict[str, pl.DataFrame]:
         by_feed[file.request.feed.name].append(file)
     frames = {}
     for name, mirrored in MIRRORED.items():
+        snapshots = list(filter(_is_snapshot, by_feed[name]))
+        taken = _taken_at(snapshots)
         rows = [
             (
-                *(file.id, number_of(shelved.key), shelved.folder, file.request.path, _arrival(file)),
+                *(file.id, number_of(shelved.key), shelved.folder, file.request.path),
+                taken[file.id] if file.id in taken and not shelved.latest else _arrival(file),
                 *(file.request.options.ledger, shelved.truncated_at, shelved.truncated_row),
             )
             for file in by_feed[name]
             for shelved in [_shelved(file)]
         ]
-        exports = pl.DataFrame(_exports(list(filter(_is_snapshot, by_feed[name]))), _OF_EXPORTS)
+        exports = pl.DataFrame(_exports(snapshots, taken), _OF_EXPORTS)
         files = pl.DataFrame(rows, _OF_ANY, orient="row")
         frames[mirrored.table] = files.join(exports, on="file_id", how="left", maintain_order="left")
     return frames
 
 
-def _date_in_name(path: str) -> datetime | None:
-    found = _DATED_NAME.search(path)
-    try:
-        return found and datetime(*(int(part or 0) for part in found.groups()))  # type: ignore[arg-type]  # noqa: DTZ001
-    except ValueError:
-        return None
+def _named_day(file: LoadedFile) -> datetime:
+    """A date that was still to come, in every time zone, is not that of the export."""
+    named = date_in_name(file.request.path)
+    return named if named and named < _arrival(file) + timedelta(1) else _UNNAMED
 
 
-def _taken_at(file: LoadedFile) -> datetime:
-    """An export is at least as new as its newest row. With no times of its own, it is as new as its arrival."""
-    latest, named = _shelved(file).latest, _date_in_name(file.request.path)
-    return max(latest, min(named, _arrival(file)) if named else latest) if latest else _arrival(file)
+def _taken_at(snapshots: list[LoadedFile]) -> dict[int, datetime]:
+    """An export is at least as new as its newest row. With no times of its own, it is as new as its arrival, but no
+    newer than one that is named for a later day: last week's export, dropped late, must not bring paid bills back."""
+    taken: dict[int, datetime] = {}
+    ceilings: dict[str, datetime] = {}
+    for file in sorted(snapshots, key=lambda file: (_named_day(file), file.id), reverse=True):
+        latest, named, arrival = _shelved(file).latest, date_in_name(file.request.path), _arrival(file)
+        ceiling = min(arrival, ceilings.get(ledger := file.request.options.ledger, arrival))
+        taken[file.id] = max(latest, min(named, arrival) if named else latest) if latest else ceiling
+        if _named_day(file) != _UNNAMED:
+            ceilings[ledger] = min(ceiling, taken[file.id])
+    return taken
 
 
-def _exports(snapshots: list[LoadedFile]) -> list[dict[str, Any]]:
+def _exports(snapshots: list[LoadedFile], taken: dict[int, datetime]) -> list[dict[str, Any]]:
     parts: dict[object, list[LoadedFile]] = defaultdict(list)
     for file in snapshots:
         parts[folder_of(file.request.path) if file.request.options.export == "folder" else file.id].append(file)
+
+    def time_of(files: list[LoadedFile]) -> datetime:
+        return max(taken[file.id] for file in files)
+
     rows = []
-    in_order = sorted(parts.values(), key=lambda files: (max(map(_taken_at, files)), files[0].id))
+    in_order = sorted(parts.values(), key=lambda files: (time_of(files), _named_day(files[0]), files[0].id))
     for rank, files in enumerate(in_order):
         mode: str = files[0].request.options.snapshots or "unset"
         if mode == "complete" and any(file.stored.rejected_rows for file in files):
             mode = "unsure"  # a row in quarantine is not an absent one
-        shared = {"export_id": files[0].id, "export_at": max(map(_taken_at, files)), "export_rank": rank, "mode": mode}
+        shared = {"export_id": files[0].id, "export_at": time_of(files), "export_rank": rank, "mode": mode}
         rows += [
-            shared | {"file_id": f.id, "is_dated": bool(_date_in_name(f.request.path)), "debt": _shelved(f).debt}
+            shared | {"file_id": f.id, "is_dated": bool(date_in_name(f.request.path)), "debt": _shelved(f).debt}
             for f in files
         ]
     return rows

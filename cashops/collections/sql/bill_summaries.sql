@@ -32,7 +32,11 @@ with bills as not materialized (
         sum(abs(unapplied_amount)) as credit_amount,
         max(coalesce(greatest(payment_date, updated_at::date), changed_at::date)) filter (
             abs(amount) > abs(coalesce(unapplied_amount, 0))
-            and (changed_at > bills_changed_at or (bills_updated_at is null and arrived_at > bills_changed_at))
+            -- A payer may have no bills of its own, and pay its children's.
+            and (
+                bills_changed_at is null or changed_at > bills_changed_at
+                or (bills_updated_at is null and arrived_at > bills_changed_at)
+            )
             and not coalesce(updated_at is null and payment_date < bills_updated_at::date, false)
         ) as unreflected_payment_on
     from (from collections.payments {{ only }})

@@ -34,6 +34,9 @@ with conflicts as (
     end)
     from vanished
     union all
+    select bill_unit_id, 'closed_bill', format('bill {} was closed on {}, yet has an amount due', bill_id, closed_date)
+    from collections.open_bills where closed_date <= $as_of and balance > disputed
+    union all
     select bill_unit_id, 'recent_payment', format(
         'a payment of {} is newer than its bills, until {}',
         unreflected_payment_on, unreflected_payment_on + $payment_hold_days::int

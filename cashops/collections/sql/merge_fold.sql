@@ -31,19 +31,23 @@ select * exclude (source_file, may_be_closed) from incoming where hash({{ key }}
 union all by name from earlier;
 
 create or replace temp table exported as
-with best as (
+with listed as (
     select versions.* replace (
         arg_max(listed_in, (listing.export_rank, listed_in)) filter (listed_in is not null) over one_key as listed_in,
         max(listed_last) over one_key as listed_last
-    ), own.ledger, max(listing.export_rank) over one_key as listed_rank
+    ), own.ledger, max(listing.export_rank) over one_key as listed_rank, own.export_rank as own_rank,
+        -- A row with no time is as late as its arrival, which is after changes that only the next export shows.
+        updated_at is null and coalesce(own.export_rank < max(own.export_rank) over one_key, false) as is_outdated
     from versions
     join feed_files as own using (file_id)
     left join feed_files as listing on listing.file_id = listed_in
     where op = 'S'
     window one_key as (partition by {{ key }})
+), best as (
+    select * exclude (own_rank, is_outdated) from listed
     qualify row_number() over (
         partition by {{ key }}
-        order by changed_at desc, own.export_rank desc nulls last, versions.file_id desc, source_row desc, source_sheet
+        order by is_outdated, changed_at desc, own_rank desc nulls last, file_id desc, source_row desc, source_sheet
     ) = 1
 )
 select best.*, arg_min(exports.export_id, exports.export_rank) as missing_from
@@ -99,7 +103,12 @@ create or replace temp table folded as
 with changed as (
     select {{ key }}, max(last_delete) as last_delete, max(turn) as last_turn, max(changed_at) as last_change_at,
         bool_or(has_failed_over) as has_failed_over,
-        arg_max(turn, (changed_at, turn)) filter (has_positions and is_timed) as latest_turn,
+        -- The last by another measure: time where positions decide, and `seq` where only arrival does.
+        if(
+            bool_and(not is_timed and not has_positions and seq is not null),
+            arg_max(turn, (seq, turn)),
+            arg_max(turn, (changed_at, turn)) filter (has_positions and is_timed)
+        ) as latest_turn,
         coalesce(bit_or(given) filter (turn > last_delete), 0) as given,
         {% for name, bit in feed.bits.items() if name != key %}
         arg_max_null({{ name }}, turn) filter (given & {{ bit }} > 0 and turn > last_delete) as {{ name }},
@@ -149,12 +158,12 @@ where not is_deleted and is_whole and {{ is_open }} and exports.export_at > sett
     and exports.export_rank > coalesce(listed_rank, -1)
 union all
 select {{ key }}, 'order', if(is_deleted, null, {{ image('folded') }}),
-    if(latest.op = 'D', null, {{ image('latest') }}), folded.changed_at, latest.changed_at, latest.file_id,
+    if(latest.op = 'D', null, {{ image('latest') }}), folded.changed_at, last_change_at, latest.file_id,
     latest.source_sheet, latest.source_row
 from folded join ordered as latest using ({{ key }})
 where latest.turn = latest_turn and latest_turn != last_turn
     and (is_deleted != (latest.op = 'D') or (not is_deleted and {{ differ('folded', 'latest') }}))
-    and not exists (from decisions where "key" = folded.{{ key }} and seen_at >= latest.changed_at)
+    and not exists (from decisions where "key" = folded.{{ key }} and seen_at >= last_change_at)
 union all
 select {{ key }}, if(is_deleted or is_whole, 'failover', 'incomplete'), if(is_deleted, null, {{ image('folded') }}),
     null, last_change_at, last_change_at, file_id, source_sheet, source_row
