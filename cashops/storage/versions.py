@@ -102,7 +102,7 @@ def select(project: Project, domain: str, table: PublishedTable) -> str:
         raise Refused(f"{missing[0]} is missing. `cashops run {domain}` will publish it again.")
     base, *deltas = (f"read_parquet('{path.replace(_QUOTE, _QUOTE * 2)}', hive_partitioning = false)" for path in paths)
     patched = "".join(
-        f" anti join {delta} using ({', '.join(table.key)})"
+        f" anti join {delta} as delta using ({', '.join(table.key)})"
         f" union all select * exclude (is_gone) from {delta} where not is_gone"
         for delta in deltas
     )

@@ -7,6 +7,7 @@ import pytest
 
 from cashops.actions import retraction
 from cashops.actions.collections import oversight
+from cashops.storage import publishing
 from cashops.storage.problems import Refused
 from cashops_tests.collections.support import BILL, Billing
 from cashops_tests.support import Books
@@ -190,6 +191,23 @@ def test_patched_tables_equal_a_rebuilds_in_any_order_of_files(billing, tmp_path
         everything = f"select {by_arrival} from collections.{table} order by all"
         assert billing.rows(everything) == rebuilt.rows(everything), table
     assert billing.rows("select count(*) > 1 from collections.bill_summaries") == [(True,)]
+
+
+def test_a_large_table_is_published_as_a_base_and_one_delta_until_the_next_day(billing, monkeypatch):
+    monkeypatch.setattr(publishing, "MOST_ROWS_WITHOUT_A_DELTA", 0)
+    billing.snapshot("bills", BILL, *(f"{n},U{n},2024-03-04,10" for n in range(4)))
+    billing.publish()
+    billing.change("bills", "bill_id", "0", op="D")
+    billing.publish()
+    billing.bills("1,U1,2024-03-04,0", "9,U9,2024-03-04,7")
+    for day, files in (("2024-03-05", 2), ("2024-03-06", 1)):
+        version = billing.publish(day)
+        assert len(version.tables["bills"].files) == files
+        with billing.published() as con:
+            assert dict(con.execute(DUE).fetchall()) == {"1": 0, "2": 10, "3": 10, "9": 7}
+            for table in version.tables:
+                everything = f"from collections.{table} order by all"
+                assert con.execute(everything).fetchall() == billing.con.execute(everything).fetchall(), table
 
 
 def test_a_change_touches_only_its_own_unit_and_history_outlives_the_warehouse(billing):
