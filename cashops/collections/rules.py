@@ -82,8 +82,6 @@ def _step(entry: Entry[_Known]) -> None:
 
 
 def _listed(entry: Entry[_Known]) -> None:
-    if not (entry["account_id"] or entry["bill_unit_id"] or entry["email"]):
-        entry.refuse("account_id", "Give an account_id, a bill_unit_id or an email.")
     if entry["email"] and not re.fullmatch(r"[^\s@<]*@[\w.-]+", entry["email"]):
         entry.refuse("email", "is not one address, or a domain like @example.com.")
     entry.values["email"] = entry["email"] and entry["email"].lower()
@@ -105,7 +103,11 @@ STEPS = RuleTable(
     (("profile", "step"),),
 )
 DO_NOT_CONTACT = RuleTable(
-    sources.DO_NOT_CONTACT, {"account_id": _ID, "bill_unit_id": _ID, "email": _TEXT, "reason": _TEXT}, (), _listed, ()
+    sources.DO_NOT_CONTACT,
+    {"account_id": _ID, "bill_unit_id": _ID, "email": _TEXT, "reason": _TEXT},
+    (("account_id", "bill_unit_id", "email"),),
+    _listed,
+    (),
 )
 RULE_TABLES = (PROFILES, STEPS, DO_NOT_CONTACT)
 

@@ -48,7 +48,8 @@ class Entry(Generic[Known]):
 class RuleTable(Generic[Known]):
     table: Table
     fields: dict[str, Content]
-    required: tuple[str, ...]
+    # Of a tuple of names, any one will do.
+    required: tuple[str | tuple[str, ...], ...]
     validate: Callable[[Entry[Known]], None]
     # Each is a set of columns whose values no two rows may share.
     unique: tuple[tuple[str, ...], ...]
@@ -60,7 +61,7 @@ class RuleTable(Generic[Known]):
 
     @property
     def layout(self) -> Layout:
-        return Layout(self.fields, tuple((name,) for name in self.required))
+        return Layout(self.fields, tuple((each,) if isinstance(each, str) else each for each in self.required))
 
     def entries(self, rows: pl.DataFrame, known: Known) -> Iterator[Entry[Known]]:
         seen: dict[tuple[object, ...], int] = {}

@@ -20,6 +20,7 @@ FAULTS = pl.Schema(
         "message": pl.String,
     }
 )
+HARD_SPACES = "[\u00a0\u202f]"
 _BLANK = " \t\r\n\u00a0\u202f\u200b\ufeff"
 _SIDES = {
     "c": 1,
@@ -123,16 +124,20 @@ def _mark_of_rates(cells: pl.DataFrame) -> str | None:
     return "." if marks == ["."] else None
 
 
+def normalised(texts: pl.Series) -> pl.Series:
+    """Text that looks the same must compare the same: a Mac splits accents off, and a web page pastes hard spaces."""
+    if not (texts.str.len_bytes() > texts.str.len_chars()).any():
+        return texts
+    return texts.str.normalize("NFC").str.replace_all(HARD_SPACES, " ")
+
+
 def _texts(work: _Typing, typed: bool) -> None:
     identifiers = work.having(Content.IDENTIFIER)
     stripped = (
         pl.col(f"text:{name}").str.strip_chars(_BLANK).alias(name) for name in work.having(Content.TEXT) + identifiers
     )
     work.rows = work.rows.with_columns(stripped)
-    # Text that looks the same must compare the same: a Mac splits accents off, and a web page pastes hard spaces.
-    for name in work.having(Content.TEXT) + identifiers:
-        if work.rows.select((pl.col(name).str.len_bytes() > pl.col(name).str.len_chars()).any()).item():
-            work.rows = work.rows.with_columns(pl.col(name).str.normalize("NFC").str.replace_all("[\u00a0\u202f]", " "))
+    work.rows = work.rows.with_columns(normalised(work.rows[name]) for name in work.having(Content.TEXT) + identifiers)
     rounded = r"^\s*\d[.,]\d+[eE]\+\d+\s*$" + (r"|^\d{16,}$" if typed else "")
     for name in identifiers:
         text = pl.col(f"text:{name}")

@@ -94,9 +94,13 @@ class Patch:
 
     def take_out(self, column: str, keys: str) -> None:
         """Remove the rows whose `column` is in that column of the relation `keys`, leaving them in `taken_out`."""
+        target = self.table.qualified
+        # In two steps, so that only one column is read of the rows that stay.
         self.con.execute(
+            f"create or replace temp table leaving as "
+            f"select rowid as row_id from {target} semi join {keys} using ({column});"
             f"create or replace temp table taken_out as "
-            f"select rowid as row_id, * from {self.table.qualified} semi join {keys} using ({column})"
+            f"select rowid as row_id, * from {target} where rowid in (from leaving)"
         )
         if self._note("(select * exclude (row_id) from taken_out)", is_gone=True):
             self.con.execute(f"delete from {self.table.qualified} where rowid in (select row_id from taken_out)")

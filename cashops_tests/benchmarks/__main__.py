@@ -7,7 +7,9 @@ from pathlib import Path
 from cashops_tests.benchmarks import cash, collections, counterparties, forecast, receipts, soak
 
 BENCHMARKS = {
-    each.__name__: each for domain in (cash, collections, counterparties, forecast, receipts) for each in domain.BENCHMARKS
+    each.__name__: each
+    for domain in (cash, collections, counterparties, forecast, receipts)
+    for each in domain.BENCHMARKS
 }
 # It takes an hour, and so runs only when it is named.
 EVERY = BENCHMARKS | {"soak": soak.soak}

@@ -96,6 +96,13 @@ def test_a_credit_note_with_no_due_date_counts(billing, options, folder, credit)
     assert billing.rows("select credit_amount, verdict from collections.eligibility") == [(20, "no_balance")]
 
 
+@pytest.mark.parametrize("folder", ["snapshot", "cdc"])
+def test_a_credit_finds_its_customer_however_accents_and_spaces_were_saved(billing, folder):
+    billing.snapshot("bills", BILL, "1,Zoë Ltd,2024-03-01,$20.00")
+    billing.drop(f"bills/{folder}", f"{BILL},op", "CN,Zoe\u0308\u00a0Ltd,2024-03-01,-20,I")
+    assert billing.rows("select bill_unit_id, verdict from collections.eligibility") == [("Zoë Ltd", "no_balance")]
+
+
 def test_rows_of_totals_are_passed_over_but_a_customer_of_that_name_is_not(billing):
     rows = ["Total Oil,1,2024-03-04,10", "Total for Total Oil,,,10", "Total,2,2024-03-04,20", "TOTAL,,,30"]
     billing.snapshot("bills", "bill_unit_id,bill_id,due_date,amount_due", *rows)

@@ -115,7 +115,7 @@ def test_mail_keeps_to_the_sending_hours_and_stops_when_the_feed_is_quiet(billin
 
 def test_the_frequency_cap_and_the_do_not_contact_list(billing):
     billing.settings("guards: {notices_per_week: 2}")
-    billing.rule("do_not_contact.csv", "email", "@Example.org")
+    billing.rule("do_not_contact.csv", "Kept by Legal", "", "email", "@Example.org")
     billing.snapshot("contacts", "contact_id,account_id,email", "1,A,a@example.com", "2,B,b@example.org")
     billing.snapshot("bill_units", "bill_unit_id,account_id", "1,A", "2,A", "3,A", "4,B")
     billing.snapshot("bills", BILL, *(f"{n},{n},2024-03-04,10" for n in "1234"))

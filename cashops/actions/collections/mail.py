@@ -3,9 +3,10 @@
 import smtplib
 import ssl
 from contextlib import suppress
-from email.message import EmailMessage
-from email.policy import SMTP
-from email.utils import format_datetime, parseaddr
+from email.charset import QP, Charset
+from email.mime.nonmultipart import MIMENonMultipart
+from email.policy import compat32
+from email.utils import format_datetime, formataddr, parseaddr
 from pathlib import Path
 
 from cashops.actions.collections.transports import SMTP_PASSWORD, Outcome, Parcel, Result, brief, secret
@@ -13,25 +14,29 @@ from cashops.collections.settings import Mail
 from cashops.storage.files import replacing
 from cashops.storage.project import Project
 
-_POLICY = SMTP.clone(cte_type="7bit")
+# The older of the standard library's two ways to write a message, which is five times as quick.
+_POLICY = compat32.clone(linesep="\r\n")
+_UTF8 = Charset("utf-8")
+_UTF8.body_encoding = QP
 
 
 def _as_bytes(parcel: Parcel, settings: Mail) -> bytes:
-    message = EmailMessage(_POLICY)
+    message = MIMENonMultipart("text", "plain")
     domain = parseaddr(settings.sender or "")[1].partition("@")[2] or "cashops.invalid"
-    headers = {"From": settings.sender, "Reply-To": settings.reply_to, "To": parcel.recipient}
+    ours = {"From": settings.sender, "Reply-To": settings.reply_to}
+    headers = {name: formataddr(parseaddr(address)) for name, address in ours.items() if address}
     headers |= {
-        "Subject": parcel.subject,
+        "To": parcel.recipient,
+        "Subject": parcel.subject.replace("=?", "= ?"),  # or a customer's name could be read as an encoded word
         "Date": format_datetime(parcel.at),
         "Message-ID": f"<{parcel.token}@{domain}>",
     }
     # This has a mail program open the file as a draft.
     headers |= {"Auto-Submitted": "auto-generated"} if settings.is_configured else {"X-Unsent": "1"}
     for name, value in headers.items():
-        if value:
-            message[name] = value
-    message.set_content(parcel.body)
-    return message.as_bytes()
+        message[name] = value
+    message.set_payload(parcel.body, _UTF8)
+    return message.as_bytes(policy=_POLICY)
 
 
 def write(path: Path, content: bytes) -> Outcome:

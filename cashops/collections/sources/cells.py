@@ -1,6 +1,7 @@
 """One value of a billing row, as machines write it, to its type. Each raises ValueError with the rest of a sentence."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta, tzinfo
@@ -11,6 +12,7 @@ from cashops.collections.feeds import Mirrored
 from cashops.intake import dates
 from cashops.intake.layouts import Content, HeaderMatcher, simplified
 from cashops.intake.options import FeedOptions
+from cashops.intake.values import HARD_SPACES
 
 EPOCH = datetime(1970, 1, 1)  # noqa: DTZ001 (the warehouse holds UTC without a zone)
 NULLS = ("", "NULL", "\\N")
@@ -119,6 +121,8 @@ class Cells:
         return Decimal(text)
 
     def text(self, name: str, text: str) -> str | None:
+        if not text.isascii():
+            text = re.sub(HARD_SPACES, " ", unicodedata.normalize("NFC", text))
         text = self.options.codes.get(name, {}).get(text, text)
         if text in NULLS or (self.options.epoch_seconds and text == "0" and name in REFERENCES):
             return None

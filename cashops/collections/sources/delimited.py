@@ -14,11 +14,13 @@ from cashops.collections.sources.changes import Changes, Version, lack
 from cashops.intake.layouts import Content, Header, Layout
 from cashops.intake.reader import read_table
 from cashops.intake.sheets import SEPARATORS, TEXT_SUFFIXES
+from cashops.intake.values import normalised
 from cashops.storage.problems import Problem, Refused
 from cashops.storage.text import decode
 
 ROWS_AT_A_TIME = 500_000
-_TIME_FORMS = ("%Y-%m-%dT%H:%M:%S%.fZ", "%Y-%m-%d %H:%M:%S%.f", "%Y-%m-%dT%H:%M:%S%.f")
+# Those without fractions come first, since Polars reads them much more quickly.
+_TIME_FORMS = [f"%Y-%m-%d{t}%H:%M:%S{part}{z}" for part in ("", "%.f") for t, z in (("T", "Z"), (" ", ""), ("T", ""))]
 _PROBLEMS_SHOWN = 20
 # Many systems give a credit note no due date, and leaving it out would overstate the debt.
 _DUE_DATE = pl.coalesce("due_date", pl.when(pl.col("amount_due") < 0).then("bill_date"))
@@ -168,7 +170,7 @@ def _typed(texts: pl.Series, cells: Cells) -> pl.Series:
         texts = texts.str.strip_chars(BLANKS).replace(dict.fromkeys(NULLS))
         if texts.str.contains(suspect).any():
             raise Irregular
-    return _each(texts, cells.readers[name], content.polars) if _is_coded(name, cells) else texts
+    return _each(texts, cells.readers[name], content.polars) if _is_coded(name, cells) else normalised(texts)
 
 
 def _is_coded(name: str, cells: Cells) -> bool:

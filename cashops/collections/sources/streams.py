@@ -32,7 +32,7 @@ def read(text: str, cells: Cells) -> Changes:
             if line.strip():
                 stream.take(json.loads(line, parse_float=Decimal))
         except (json.JSONDecodeError, RecursionError):
-            message = "This is not one whole JSON object. If the file was cut short, copy it again."
+            message = "This is not one whole JSON object. Each needs its own line. If it was cut short, copy it again."
             raise Refused(_on_line(Problem(message), number)) from None
         except Refused as refusal:
             raise Refused(_on_line(refusal.problems[0], number)) from None

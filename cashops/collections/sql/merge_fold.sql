@@ -27,7 +27,7 @@ select key_hash from (
 group by key_hash having count(*) > 1 or bool_or(needs_care);
 
 create or replace temp table versions as
-select * exclude (source_file, may_be_closed) from incoming where hash({{ key }}) in (from contested)
+select * exclude (may_be_closed) from incoming where hash({{ key }}) in (from contested)
 union all by name from earlier;
 
 create or replace temp table exported as

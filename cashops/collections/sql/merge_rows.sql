@@ -14,13 +14,14 @@ with settled as (
     )
     {% endif %}
 ), everything as (
-    select {{ columns }}, source_file, 'snapshot' as origin from incoming where hash({{ feed.key }}) not in (from contested)
+    select {{ columns }}, 'snapshot' as origin from incoming where hash({{ feed.key }}) not in (from contested)
     union all by name
-    select settled.*, source_file from settled join feed_files using (file_id)
-    {% if feed.name == 'bills' %}where due_date is not null{% endif %}
+    from settled {% if feed.name == 'bills' %}where due_date is not null{% endif %}
 )
+-- The file's name is looked up last. It would double the size of what is sorted, and a join would undo the order.
+select *, getvariable('file_names')[file_id] as source_file
 {% if feed.name == 'bills' %}
-select *, closed_date - bill_date as days_to_close from everything order by bill_unit_id
+    , closed_date - bill_date as days_to_close from (from everything order by bill_unit_id)
 {% else %}
 from everything
 {% endif %}

@@ -4,7 +4,7 @@ select
     {% for name in feed.fields %}{{ name }}, {% endfor %}op,
     coalesce(changed_at, updated_at, arrived_at) as changed_at,
     coalesce(changed_at, updated_at) is not null as is_timed,
-    seq, log_position, given, file_id, source_file, source_sheet, source_row,
+    seq, log_position, given, file_id, source_sheet, source_row,
     if(export_rank is null, null, file_id) as listed_in, listed_in as listed_last, may_be_closed
 from read_parquet(getvariable('new_readings'), hive_partitioning = false) as versions
 join (from feed_files where file_id > getvariable('last_file')) using (reading)
@@ -19,7 +19,7 @@ create schema if not exists work;
 {% if is_whole %}
 -- Every change, and each snapshot row that the merged table does not hold as it came. Old files are never reread.
 create or replace table work.{{ feed.table }}_versions as
-select * exclude (source_file, may_be_closed) from incoming limit 0;
+select * exclude (may_be_closed) from incoming limit 0;
 
 create or replace table work.{{ feed.table }}_findings (
     "key" varchar, kind varchar, change_version varchar, snapshot_version varchar, last_change_at timestamp,

@@ -127,7 +127,7 @@ MERGE_CONFLICTS = table(
     text("key", "The row's id."),
     text(
         "kind",
-        "A later snapshot differs; a later complete one lacks it; position or seq, and time, disagree on the last change; "
+        "A later snapshot differs; a later complete one lacks it; two orders disagree on the last change; "
         "only part of the row has come; or the log started afresh, and time decided.",
         *("snapshot", "absent", "order", "incomplete", "failover"),
     ),
