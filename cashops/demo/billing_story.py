@@ -90,7 +90,7 @@ def _take_promises(db: sa.Connection, day: date, is_recent: bool) -> Iterator[Ch
     newest = sa.select(records).filter_by(state="active", is_shadow=False, follows_record_id=None)
     found = db.execute(newest.order_by(records.c.record_id.desc())).all()
     behind = [record for record in found[3:] if record.bill_unit_id == f"U-{billing.ALWAYS_BEHIND}"]
-    for record in found[:3] + behind:
+    for record in (*found[:3], *behind):
         yield decisions.promise(record.bill_unit_id, record.overdue_amount, day + timedelta(16), "Agreed by telephone")
     if is_recent and len(found) >= 5:
         yield decisions.dispute(found[-1].bill_unit_id, "Says that one visit was billed twice")
