@@ -53,6 +53,8 @@ def demo(
         running.launch(project, "counterparties", day - timedelta(weeks=3))
         filling.catch_up(project)
         billing_story.play(project, day)
+        # Today's worklist is ranked by what the outlook expects.
+        running.launch(project, "outlook", day)
     if not all(running.run_domains(project, list(FRONTS), day, train)):
         raise typer.Exit(1)
     if serve:

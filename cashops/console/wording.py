@@ -20,8 +20,11 @@ _WORDS = {
 _TITLES = {"unique_id": "Id", "signed_amount": "Amount", "source_file": "File", "source_row": "Row", "at": "When"}
 _TITLES |= {f"overdue_{low}_{high}": f"{low}–{high} days" for low, high in ((1, 30), (31, 60), (61, 90))}
 _TITLES |= {"overdue_over_90": "Over 90 days", "overdue_amount": "Overdue", "bill_unit_id": "Bill unit"}
+_TITLES |= {"is_group": "A group"}
 # Whole numbers that name something, and so have no separators.
 _NAMES = re.compile(r"(^|_)(id|row|version|year|request|rank|step)$")
+# Columns that hold our own terms, such as in_progress, and never a user's.
+_OUR_TERMS = {"kind", "state", "action", "link", "basis", "outcome", "forecast_method"}
 SHARES = re.compile(r"(^|_)(margin|share|rate|effectiveness|share_kept|error|bias|coverage|weight)$|^chance(_|$)")
 
 
@@ -68,4 +71,6 @@ def cell(column: str, value: object, zone: tzinfo | None = None) -> str:
         return moment(value, zone)
     if isinstance(value, date):
         return month(value) if column.endswith("month") else day(value)
-    return str(value)
+    if column == "field":
+        return title(str(value))
+    return str(value).replace("_", " ") if column in _OUR_TERMS else str(value)

@@ -69,7 +69,10 @@ def test_with_enough_history_the_board_pack_has_the_risk_and_the_accuracy(books,
     books.publish("2024-01-02")
     viewer = person("viewer")
     pack = fastexcel.read_excel(viewer.fetch("/board-pack").content)
-    risk, scores = (pack.load_sheet(name, header_row=4).to_polars().row(0, named=True) for name in ("Risk", "Accuracy"))
+    risk, scores = (
+        pack.load_sheet(name, header_row=4).to_polars().row(at, named=True)
+        for name, at in (("Risk", 0), ("Accuracy", -1))
+    )
     assert risk["Cash low"] < risk["Closing cash"] == 2825 < risk["Cash high"]
     assert risk["Chance below minimum"] == 1
     assert (scores["Forecasts"], scores["Months ahead"], scores["Against baseline"]) == ("Backtests", "All", 1)

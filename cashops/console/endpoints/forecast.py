@@ -104,10 +104,10 @@ def cycles(visit: Visit) -> Source:
 
 @listing("/cash/forecast/accuracy-by-horizon")
 def by_horizon(visit: Visit, source: Evidence = "backtest") -> Source:
-    """The scores by months ahead. The first row, whose horizon is blank, is of all of them."""
+    """The scores by months ahead. The last row, whose horizon is blank, is of all of them."""
     rows = f"""
         select horizon as months_ahead, {_SCORES} from cash.forecast_accuracy
-        where source = $source and parameter is null order by horizon nulls first"""
+        where source = $source and parameter is null order by horizon nulls last"""
     return Query(visit.cash, rows, {"source": source})
 
 
@@ -125,7 +125,7 @@ def scores(visit: Visit, parameter: str) -> Source:
     """Each past figure for a line, beside what happened."""
     rows = """
         select
-            month, direction, source, horizon as months_ahead, low, amount as forecast, high, actual, baseline_amount,
-            forecast_method
-        from cash.forecast_scores where parameter = $parameter order by month desc, direction, source, horizon"""
+            month, direction, source as kind, horizon as months_ahead, low, amount as forecast, high, actual,
+            baseline_amount, forecast_method
+        from cash.forecast_scores where parameter = $parameter order by month desc, direction, kind, horizon"""
     return Query(visit.cash, rows, {"parameter": parameter})

@@ -30,24 +30,26 @@ def cleared(visit: Visit) -> Edition:
 
 
 @listing("/outlook/receipts")
-def receipts(visit: Visit, account_id: str | None = None) -> Source:
+def receipts(visit: Visit, account_id: str | None = None, currency: str | None = None) -> Source:
     """What each open bill is expected to bring, largest first."""
     rows = """
         select
             bill_id, bill_unit_id, currency, due_date, balance, disputed, promised, expected_30_days, expected_90_days,
             expected_on
-        from outlook.expected_receipts where coalesce(account_id = $account, true) order by balance desc, bill_id"""
-    return Query(visit.edition(OUTLOOK), rows, {"account": account_id})
+        from outlook.expected_receipts
+        where coalesce(account_id = $account, true) and coalesce(currency = $currency, true)
+        order by balance desc, bill_id"""
+    return Query(visit.edition(OUTLOOK), rows, {"account": account_id, "currency": currency})
 
 
 @listing("/outlook/receipts-by-week")
 def receipts_by_week(visit: Visit) -> Source:
-    """Expected receipts from open bills in each of the next thirteen weeks, by currency."""
+    """Expected receipts from open bills in each of the next thirteen weeks, by currency, the largest first."""
     rows = """
         select date_trunc('week', cash_date)::date as week_of, currency, sum(amount) as expected
         from outlook.receipts_daily
         where cash_date < (select date_trunc('week', known_on + 1) + interval 13 week from outlook.evidence)
-        group by all order by currency, week_of"""
+        group by all order by sum(expected) over (partition by currency) desc, currency, week_of"""
     return Query(visit.edition(OUTLOOK), rows)
 
 
@@ -67,10 +69,13 @@ def links(visit: Visit, counterparty_id: str | None = None) -> Source:
 
 
 @listing("/outlook/concentration", access.CLEARED)
-def concentration(visit: Visit, measure: Measure = "owed") -> Source:
+def concentration(visit: Visit, measure: Measure = "owed", currency: str | None = None) -> Source:
     """The largest parties by what they owe, or in the last twelve months paid or were paid."""
-    rows = "select * exclude (measure) from outlook.concentration where measure = $measure order by currency, rank"
-    return Query(cleared(visit), rows, {"measure": measure})
+    rows = """
+        select * exclude (measure) from outlook.concentration
+        where measure = $measure and coalesce(currency = $currency, true)
+        order by sum(amount) over (partition by currency) desc, currency, rank"""
+    return Query(cleared(visit), rows, {"measure": measure, "currency": currency})
 
 
 @listing("/outlook/high-risk-payments", access.CLEARED)

@@ -15,7 +15,7 @@ from cashops.console.widgets.shell import page
 from cashops.console.wording import amount, title
 
 _BUCKETS = ("not_yet_due", "overdue_1_30", "overdue_31_60", "overdue_61_90", "overdue_over_90")
-_RANKING = "What may have gone wrong comes first, and then the most at risk: overdue, and not expected within 30 days."
+_RANKING = "What may have gone wrong comes first, and then the largest sums that are not expected within 30 days."
 
 
 def _in_bucket(bucket: str) -> Callable[[Row], str]:

@@ -98,12 +98,13 @@ def _ownership(master: Row, holdings: Sequence[Row]) -> None:
     nodes = []
     for key, level in levels.items():
         peers = [other for other, its in levels.items() if its == level]
-        place = {"x": 600 * (peers.index(key) + 0.5) / len(peers), "y": -110 * level}
+        place = [(peers.index(key) + 0.5) / len(peers), level / max(*levels.values(), 1)]
         look = {
             "symbol": "roundRect" if key.startswith("CP-") else "circle",
             "itemStyle": {"color": charts.COLOURS[not level]},
+            "label": {"position": "top" if level else "bottom"},
         }
-        nodes.append({"id": key, "name": key if names[key] in (None, WITHHELD) else names[key], **place, **look})
+        nodes.append({"id": key, "name": key if names[key] in (None, WITHHELD) else names[key], "value": place, **look})
     shares: dict[tuple[str, str], object] = {}
     for holding in drawn:
         shares.setdefault((holding["owner_id"], holding["counterparty_id"]), holding["ownership_percent"])

@@ -78,8 +78,12 @@ async def _fields(screen: Screen, path: str, cells: Mapping[str, str], only: Seq
     options = {each.name: [value for value in each.values if value != "exchange"] for each in table.table.columns}
     if path.startswith("cash/") and path != PARAMETERS.path:
         options["parameter"] = await parameters(screen)
+    amounts = [name for name, content in table.fields.items() if content is Content.MONEY]
+    rows = rules.as_rows(await screen.ask(rules.copy, path=path)).rows().values() if amounts else ()
+    # 7,000 means what it does elsewhere in the console, unless the file has its own use for commas.
+    kinds = {} if any("," in row[name] for row in rows for name in amounts) else dict.fromkeys(amounts, "amount")
     return [
-        Field(name, value=cells.get(name), options=options.get(name, ()), hint=_HINTS.get(content, ""))
+        Field(name, kinds.get(name, "text"), cells.get(name), options.get(name, ()), hint=_HINTS.get(content, ""))
         for name, content in table.fields.items()
         if not only or name in only
     ]

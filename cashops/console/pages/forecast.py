@@ -25,6 +25,10 @@ def _week(row: Row) -> str:
     return url("/forecast/week", week=row["week"])
 
 
+def _is_of_all(row: Row) -> str | None:
+    return None if row["months_ahead"] else "total"
+
+
 def _nothing_yet(title: str) -> None:
     parts.title(title)
     parts.empty("There is no forecast yet", "It starts once a month with data has ended.")
@@ -76,7 +80,8 @@ async def week(screen: Screen) -> None:
     with parts.heading(f"Week {number}"):
         parts.choices({str(each): url(screen.path, week=each) for each in range(1, 14)}, number)
     with parts.card():
-        await Grid(screen, forecast.week, {"week": number}, links={"parameter": _line}, limit=100).show()
+        empty = "Nothing is forecast in this week."
+        await Grid(screen, forecast.week, {"week": number}, empty, links={"parameter": _line}, limit=100).show()
 
 
 @page("/forecast/months", "Forecast", "Twelve months", tab=20)
@@ -130,7 +135,7 @@ async def accuracy(screen: Screen) -> None:
         advice = "A backtest needs four whole months, and a published forecast is scored when its month ends."
         parts.empty("Nothing has been scored yet", advice)
         return
-    whole, *horizons = rows
+    *horizons, whole = rows
     with parts.box("tiles"):
         for label, name, note in (
             ("Error", "weighted_error", f"Over {whole['figures']:,} figures"),
@@ -144,7 +149,7 @@ async def accuracy(screen: Screen) -> None:
         errors = {"cashops": "weighted_error", "Baseline": "baseline_error"}
         series = {label: [row[name] and 100 * row[name] for row in horizons] for label, name in errors.items()}
         charts.bars("Error by months ahead", [str(row["months_ahead"]) for row in horizons], series)
-        await Grid(screen, forecast.by_horizon, given, name="horizons", hide=hide).show()
+        await Grid(screen, forecast.by_horizon, given, name="horizons", hide=hide, look=_is_of_all).show()
     with parts.card("By line"):
         await Grid(screen, forecast.by_line, given, hide=hide, links={"parameter": _line}).show()
     if (await screen.page(forecast.cycles)).rows:

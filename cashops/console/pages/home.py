@@ -90,5 +90,10 @@ async def home(screen: Screen) -> None:
         if now and now.uncategorized_rows:
             parts.link(f"Map the accounts of {counted(now.uncategorized_rows, 'uncategorized row')}", "/rules")
         await Grid(
-            screen, overview.attention, empty="Every check passed.", hide=["check"], links={"what": _remedy}, limit=10
+            screen,
+            overview.attention,
+            empty="Every check passed.",
+            only=("what", "domain", "kind"),
+            links={"what": _remedy},
+            limit=10,
         ).show()

@@ -25,6 +25,15 @@ async def _is_published(screen: Screen, title: str, about: str) -> bool:
     return found
 
 
+def _currency(screen: Screen, rows: list[Row]) -> str | None:
+    """The one that is chosen, with the others on offer."""
+    known: list[str] = list(dict.fromkeys(row["currency"] for row in rows))
+    chosen = screen["currency"] if screen["currency"] in known else next(iter(known), None)
+    if chosen and len(known) > 1:
+        parts.choices({each: screen.url(currency=each, offset=None) for each in known}, chosen)
+    return chosen
+
+
 async def dealings(screen: Screen, counterparty_id: str) -> None:
     """For a counterparty's card. It draws nothing if there are none."""
     given = {"counterparty_id": counterparty_id}
@@ -41,15 +50,17 @@ async def receipts(screen: Screen) -> None:
     if not await _is_published(screen, "Expected receipts", "From open bills, by each customer's habits and promises."):
         return
     weeks = (await screen.page(outlook.receipts_by_week)).rows
-    for currency in dict.fromkeys(row["currency"] for row in weeks):
-        own = [row for row in weeks if row["currency"] == currency]
+    currency = _currency(screen, weeks)
+    if own := [row for row in weeks if row["currency"] == currency]:
         with parts.card(f"By week, in {currency}"):
             across = [wording.day_in_year(row["week_of"]) for row in own]
             charts.bars("Expected receipts by week", across, {"Forecast": [row["expected"] for row in own]})
             parts.exports(outlook.receipts_by_week.path)
     with parts.card("Each open bill"):
         titles = {"expected_30_days": "Within 30 days", "expected_90_days": "Within 90 days"}
-        await Grid(screen, outlook.receipts, empty="No bill is open.", titles=titles, links=links.UNIT).show()
+        await Grid(
+            screen, outlook.receipts, {"currency": currency}, "No bill is open.", titles=titles, links=links.UNIT
+        ).show()
 
 
 @page("/counterparties/exposure", "Counterparties", "Exposure", tab=25, need=access.CLEARED, domain=lambda _: OUTLOOK)
@@ -62,7 +73,9 @@ async def exposure(screen: Screen) -> None:
     with parts.card("Concentration") as controls:
         with controls:
             parts.choices({words: url(screen.path, measure=name) for words, name in outlook.MEASURES.items()}, chosen)
-        given, hide = {"measure": outlook.MEASURES[chosen]}, ["counterparty_id"]
+        given: dict[str, object] = {"measure": outlook.MEASURES[chosen]}
+        given["currency"] = _currency(screen, (await screen.page(outlook.concentration, **given)).rows)
+        hide = ["counterparty_id"]
         await Grid(screen, outlook.concentration, given, hide=hide, links={"name": _card}, limit=10).show()
     with parts.card("Payments to high-risk counterparties"):
         shown = ("cash_date", "payee", "legal_name", "risk_rating", "currency", "amount", "basis")

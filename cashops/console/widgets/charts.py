@@ -14,8 +14,9 @@ Figures = Sequence[Decimal | float | int | None]
 Options = dict[str, Any]
 
 COLOURS = ["#14606b", "#c77c2a", "#6b5ca5", "#7a8a8e", "#b04a5a", "#3f8f5b"]
+FEW = 5
 _SYMBOLS = ("circle", "rect", "triangle", "diamond", "roundRect", "pin")
-_COMPACT = "value => new Intl.NumberFormat('en', {notation: 'compact', maximumFractionDigits: 1}).format(value)"
+_COMPACT = "value => new Intl.NumberFormat('en', {notation: 'compact', maximumSignificantDigits: 4}).format(value)"
 _EXACT = "value => value == null ? '–' : value.toLocaleString('en', {maximumFractionDigits: 2})"
 
 
@@ -35,6 +36,8 @@ def chart(label: str, options: Options) -> ui.echart:
 def _axes(label: str, across: Sequence[date | str], series: list[Options], *, from_zero: bool) -> None:
     names = [wording.month(each) if isinstance(each, date) else each for each in across]
     grey = {"color": "#5b6b70"}
+    # A date that is left out can be inferred, and a name cannot.
+    each_one = {"interval": 0, "width": 58, "overflow": "break", "fontSize": 11} if len(names) <= FEW else {}
     chart(
         label,
         {
@@ -44,11 +47,12 @@ def _axes(label: str, across: Sequence[date | str], series: list[Options], *, fr
             "xAxis": {
                 "type": "category",
                 "data": names,
-                "axisLabel": grey,
+                "axisLabel": grey | each_one,
                 "axisLine": {"lineStyle": {"color": "#c5cfd1"}},
             },
             "yAxis": {
                 "scale": not from_zero,
+                "boundaryGap": [0, 0] if from_zero else ["5%", 0],
                 "axisLabel": grey | {":formatter": _COMPACT},
                 "splitLine": {"lineStyle": {"color": "#edf0f1"}},
             },
@@ -80,7 +84,7 @@ def trend(label: str, across: Sequence[date | str], figures: Figures, actuals: i
 def days(label: str, across: Sequence[date], figures: Figures) -> None:
     """A balance, which holds from one day to the next. Its lowest point is marked."""
     lowest = {"data": [{"type": "min"}], "symbol": "circle", "symbolSize": 9, "itemStyle": {"color": COLOURS[1]}}
-    lowest |= {"label": {"formatter": "Lowest", "position": "bottom", "color": "#1c2a2e"}}
+    lowest |= {"label": {"formatter": "Lowest", "position": "left", "color": "#1c2a2e"}}
     drawn = {"type": "line", "name": label, "data": _points(figures), "step": "end", "showSymbol": False}
     _axes(label, [wording.day_in_year(each) for each in across], [drawn | {"markPoint": lowest}], from_zero=False)
 
@@ -116,16 +120,15 @@ def bars(label: str, across: Sequence[date | str], series: Mapping[str, Figures]
 
 
 def graph(label: str, nodes: list[Options], edges: list[Options]) -> None:
-    """Nodes have their places, and an edge's `value` is written on it."""
+    """A node's `value` is its place, with both parts from 0 to 1. An edge's is written on it."""
     drawn = {"type": "graph", "data": nodes, "links": edges, "symbolSize": 20, "edgeSymbol": ["none", "arrow"]}
-    drawn |= {
-        "left": "16%",
-        "right": "16%",
-        "top": 36,
-        "bottom": 36,
-        "lineStyle": {"color": "#7a8a8e", "curveness": 0.08},
-    }
+    drawn |= {"coordinateSystem": "cartesian2d", "lineStyle": {"color": "#7a8a8e", "opacity": 0.8}}
     halo = {"show": True, "color": "#1c2a2e", "backgroundColor": "#ffffffd9", "padding": 2}
-    drawn |= {"label": halo | {"position": "top", "width": 130, "overflow": "truncate"}}
+    drawn |= {"label": halo | {"position": "top", "width": 150, "formatter": "{b}", "overflow": "truncate"}}
     drawn |= {"edgeLabel": halo | {"formatter": "{c}", "rotate": 0}}
-    chart(label, {"series": [drawn], "tooltip": {"formatter": "{b}", "show": False}}).classes("tall")
+    axis, margins = (
+        {"type": "value", "show": False, "min": 0, "max": 1},
+        {"left": 0, "right": 0, "top": 36, "bottom": 36},
+    )
+    options = {"series": [drawn], "xAxis": axis, "yAxis": axis, "grid": margins, "tooltip": {"show": False}}
+    chart(label, options).classes("tall")

@@ -52,7 +52,7 @@ class Field:
         else:
             made = ui.input(label, value="" if self.value is None else str(self.value))
             made.props["type"] = _INPUT_TYPES.get(self.kind, "text")
-        made.props["hint"] = self.hint or None
+        made.props.update({"hint": self.hint} if self.hint else {"hide-bottom-space": True})
         return made.props("outlined dense stack-label")
 
     def read(self, control: Any) -> object:

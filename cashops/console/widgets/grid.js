@@ -12,7 +12,7 @@ export default {
   },
   computed: {
     searchable() {
-      return this.download && (this.total > 10 || this.filter || this.problem);
+      return this.download && (this.total > Math.min(this.limit, 15) || this.filter || this.problem);
     },
     span() {
       const count = (number) => number.toLocaleString("en-US");
@@ -33,6 +33,10 @@ export default {
     order(column) {
       const [first, second] = column.numeric ? ["-" + column.name, column.name] : [column.name, "-" + column.name];
       this.ask({ sort: this.sort === first ? second : this.sort === second ? "" : first });
+    },
+    // Every second piece of a sentence that quotes a command is code.
+    pieces(text) {
+      return text.includes("`cashops ") ? text.split("`") : [text];
     },
     sorted(column) {
       return this.sort === column.name ? "ascending" : this.sort === "-" + column.name ? "descending" : null;
@@ -60,8 +64,9 @@ export default {
               </template>
               <input v-else-if="'picked' in cell" type="checkbox" :checked="cell.picked" aria-label="Select"
                 @change="$emit('pick', {stamp, row: r, picked: $event.target.checked})" />
-              <a v-else-if="cell.href" :href="cell.href">{{ cell.text }}</a>
-              <span v-else>{{ cell.text }}</span>
+              <component v-else :is="cell.href ? 'a' : 'span'" :href="cell.href">
+                <template v-for="(piece, p) in pieces(cell.text)"><code v-if="p % 2">{{ piece }}</code><template v-else>{{ piece }}</template></template>
+              </component>
             </td>
           </tr></tbody>
           <tfoot v-if="footer"><tr>

@@ -1,5 +1,6 @@
 """Small pieces of a page. All text goes in as text, never as markup or as a string of props."""
 
+import re
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Literal
@@ -22,8 +23,16 @@ def text(words: str, classes: str = "", tag: str = "span") -> TextElement:
     return TextElement(tag=tag, text=words).classes(classes)
 
 
+def sentence(words: str, classes: str = "", tag: str = "p") -> None:
+    """What is between backticks is set as code."""
+    first, *rest = re.split(r"`([^`]+)`", words)
+    with text(first, classes, tag):
+        for place, piece in enumerate(rest):
+            text(piece, tag="span" if place % 2 else "code")
+
+
 def quiet(words: str) -> None:
-    text(words, "quiet", "p")
+    sentence(words, "quiet")
 
 
 def link(words: str, href: str, classes: str = "") -> TextElement:
@@ -97,8 +106,8 @@ def notice(tone: Tone, sentences: Iterable[str]) -> None:
         with box(f"notice {tone}").props(f"role={'alert' if tone == 'problem' else 'status'}"):
             ui.icon(_ICONS[tone])
             with box():
-                for sentence in said:
-                    text(sentence, tag="p")
+                for each in said:
+                    sentence(each)
 
 
 def empty(title: str, advice: str, way: tuple[str, str] | None = None) -> None:

@@ -88,5 +88,5 @@ class Status:
                 parts.text(f"As of {wording.day(fresh.as_of)}. Version {fresh.version}, published {published}.")
                 parts.link("Dagster run", fresh.run_url).props("target=_blank rel=noreferrer")
             if fresh.state == "stale":
-                parts.text("Start `cashops up`, or use `cashops run`.")
+                parts.sentence("Start `cashops up`, or use `cashops run`.", tag="span")
         parts.notice("problem", fresh.problems[:6])
