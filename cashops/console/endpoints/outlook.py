@@ -49,7 +49,8 @@ def receipts_by_week(visit: Visit) -> Source:
         select date_trunc('week', cash_date)::date as week_of, currency, sum(amount) as expected
         from outlook.receipts_daily
         where cash_date < (select date_trunc('week', known_on + 1) + interval 13 week from outlook.evidence)
-        group by all order by sum(expected) over (partition by currency) desc, currency, week_of"""
+        group by week_of, currency
+        order by sum(sum(amount)) over (partition by currency) desc, currency, week_of"""
     return Query(visit.edition(OUTLOOK), rows)
 
 

@@ -37,7 +37,9 @@ def _axes(label: str, across: Sequence[date | str], series: list[Options], *, fr
     names = [wording.month(each) if isinstance(each, date) else each for each in across]
     grey = {"color": "#5b6b70"}
     # A date that is left out can be inferred, and a name cannot.
-    each_one = {"interval": 0, "width": 58, "overflow": "break", "fontSize": 11} if len(names) <= FEW else {}
+    each_one = (
+        {"interval": 0, "width": 64, "overflow": "break", "fontSize": 11, "lineHeight": 13} if len(names) <= FEW else {}
+    )
     chart(
         label,
         {
@@ -52,7 +54,7 @@ def _axes(label: str, across: Sequence[date | str], series: list[Options], *, fr
             },
             "yAxis": {
                 "scale": not from_zero,
-                "boundaryGap": [0, 0] if from_zero else ["5%", 0],
+                "boundaryGap": [0, 0] if from_zero else ["12%", 0],
                 "axisLabel": grey | {":formatter": _COMPACT},
                 "splitLine": {"lineStyle": {"color": "#edf0f1"}},
             },
@@ -84,7 +86,7 @@ def trend(label: str, across: Sequence[date | str], figures: Figures, actuals: i
 def days(label: str, across: Sequence[date], figures: Figures) -> None:
     """A balance, which holds from one day to the next. Its lowest point is marked."""
     lowest = {"data": [{"type": "min"}], "symbol": "circle", "symbolSize": 9, "itemStyle": {"color": COLOURS[1]}}
-    lowest |= {"label": {"formatter": "Lowest", "position": "left", "color": "#1c2a2e"}}
+    lowest |= {"label": {"formatter": "Lowest", "position": "bottom", "color": "#1c2a2e"}}
     drawn = {"type": "line", "name": label, "data": _points(figures), "step": "end", "showSymbol": False}
     _axes(label, [wording.day_in_year(each) for each in across], [drawn | {"markPoint": lowest}], from_zero=False)
 
