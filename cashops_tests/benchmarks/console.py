@@ -16,11 +16,11 @@ from cashops.cash.calendar import add_months
 from cashops.storage import locks, versions
 from cashops_tests.benchmarks import billing_data, cash_data
 from cashops_tests.benchmarks.cash import MILLION, TODAY
+from cashops_tests.benchmarks.collections import ACCOUNTS, BILLS, DEBTORS
 from cashops_tests.benchmarks.measuring import CASHOPS, free_port, measure, query
 from cashops_tests.console import serving
 from cashops_tests.console.support import secret_for
 
-ACCOUNTS, BILLS, DEBTORS = 921_000, 19_700_000, 1_917
 USERS, SECONDS = 10, 150
 # Each reads for this long, at random, before asking for something else. An open page also asks how fresh it is.
 PAUSE, POLL = (1, 5), 1.5
