@@ -1,0 +1,8 @@
+"""What every run under `up` starts with. Nothing here may run a query, since thread pools do not survive a fork."""
+
+import gc
+
+from cashops.definitions import defs
+
+defs.get_repository_def().get_all_jobs()
+gc.freeze()
