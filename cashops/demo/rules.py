@@ -8,6 +8,8 @@ from cashops.demo.chart import Span
 
 MISCODED_ID = "MISCODED-1"
 UNBOOKED_INVESTMENT = 500_000
+# For the overseas bills.
+_RATES = {"CAD": "0.73", "EUR": "1.10", "GBP": "1.28"}
 
 _OTHER_PARAMETERS = """\
 Property tax,operating,schedule
@@ -105,6 +107,7 @@ def files(span: Span) -> dict[str, str]:
         f"{name},{parameter},{amount},{first},{every}\n" for name, parameter, _, amount, first, every in chart.SCHEDULES
     )
     accounts = "".join(f"{code},{number}\n" for code, number in chart.BANK_ACCOUNTS.items())
+    rates = "".join(f"{span.anchor},{currency},{rate}\n" for currency, rate in _RATES.items())
     return {
         "cash/accounts.csv": "cash_code,bank_account\n" + accounts,
         "feeds.yaml": _FEEDS,
@@ -113,4 +116,6 @@ def files(span: Span) -> dict[str, str]:
         "cash/rules.csv": _rules(span),
         "cash/overrides.csv": _overrides(span),
         "cash/schedules.csv": "schedule_id,parameter,amount,first_date,every_months\n" + schedules,
+        "cash/rates.csv": "date,currency,rate\n" + rates,
+        "outlook/settings.yaml": "receipts_parameter: Commercial insurance\n",
     }

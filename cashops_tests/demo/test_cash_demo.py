@@ -6,7 +6,7 @@ from datetime import date
 
 import pytest
 
-from cashops.demo import filling, rules
+from cashops.demo import filling, rules, starter
 from cashops.demo.chart import Span
 from cashops.storage.files import file_hash, visible_files
 from cashops.storage.problems import Refused
@@ -42,6 +42,8 @@ def test_the_seed_decides_the_data(tmp_path):
 def test_the_checkouts_rules_are_the_demos():
     made = rules.files(Span(date(2026, 12, 1)))
     assert {name: (CHECKOUT / "rules" / name).read_text() for name in made} == made
+    starters = {path.relative_to(starter.STARTER_RULES) for path in visible_files(starter.STARTER_RULES)}
+    assert [name for name in starters if not (CHECKOUT / "rules" / name).exists()] == []
     types = Counter(row["type"] for row in csv.DictReader(made["cash/rules.csv"].splitlines()))
     assert (types["GL_EXACT"], len(types)) == (509, 5)
 
