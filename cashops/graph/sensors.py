@@ -14,6 +14,8 @@ from cashops.storage.project import Project
 # The daemon ticks every five seconds at best, so each tick keeps watch for most of that.
 WATCH_SECONDS = 4.5
 POLL_SECONDS = 0.2
+# A look that costs more, such as at a very full inbox, is taken less often.
+MOST_OF_A_CORE = 0.025
 FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS = 10, 3600
 # A run takes its lock just after it starts, and gives it up just before it ends.
 SILENCE_SECONDS = {dg.DagsterRunStatus.STARTED: 20, dg.DagsterRunStatus.CANCELING: 20}
@@ -57,10 +59,13 @@ def _watch(
     """Finding the same work twice means that its run crashed, so the next try waits, and for longer each time."""
     deadline = time.monotonic() + WATCH_SECONDS
     asked = json.loads(context.cursor or "{}")
-    previous = None
+    previous, running = None, True
     while True:
-        running = is_running(context.instance, project, job)
+        began = time.thread_time()
+        running = running and is_running(context.instance, project, job)
         wanted, request = (None if running else work(project)) or (None, None)
+        if wanted and (running := is_running(context.instance, project, job)):
+            wanted = request = None
         tries = asked["tries"] if wanted and asked.get("work") == wanted else 0
         if not (running or wanted):
             asked = {}
@@ -72,10 +77,12 @@ def _watch(
             return request
         else:
             skip = "A run is in progress." if running else "Nothing has changed."
-        if time.monotonic() + POLL_SECONDS > deadline and (previous or not wanted):
+        is_new = wanted and not previous
+        pause = POLL_SECONDS if is_new else max(POLL_SECONDS, (time.thread_time() - began) / MOST_OF_A_CORE)
+        if time.monotonic() + pause > deadline and not is_new:
             return dg.SkipReason(skip)
         previous = wanted
-        time.sleep(POLL_SECONDS)
+        time.sleep(pause)
 
 
 def watching(name: str, job: Any, work: Callable[[Project], Work | None], description: str) -> dg.SensorDefinition:
