@@ -5,6 +5,16 @@ telemetry:
 run_coordinator:
   module: dagster.core.run_coordinator
   class: DefaultRunCoordinator
+# Dagster's own SQLite event log, with its connections kept open. Remove it if you set `storage`.
+event_log_storage:
+  module: cashops.graph.event_log
+  class: EventLog
+  config:
+    home: {env: DAGSTER_HOME}
+# Runs log through Dagster, and capturing their output would start four more processes for each.
+compute_logs:
+  module: dagster.core.storage.noop_compute_log_manager
+  class: NoOpComputeLogManager
 sensors:
   use_threads: true
   num_workers: 8

@@ -45,6 +45,7 @@ def configure(project: Project, workers: bool = False) -> None:
     config, text = _config(project), io.StringIO()
     if project.server_note.exists():
         config["storage"] = {"postgres": {"postgres_url": {"env": server.DAGSTER_VARIABLE}}}
+        config.pop("event_log_storage", None)
     if workers:
         queues = {part: {"env": server.BROKER_VARIABLE} for part in ("broker", "backend")}
         config["run_launcher"] = {"module": "dagster_celery.launcher", "class": _CELERY, "config": queues}
@@ -59,7 +60,7 @@ def has_workers(project: Project) -> bool:
 
 
 def open_instance(project: Project) -> dg.DagsterInstance:
-    os.environ.update(server.environment(project))
+    os.environ.update(server.environment(project), DAGSTER_HOME=str(project.dagster_home))
     with holding(project, "setup"):  # two processes creating Dagster's databases at once can trip over each other
         if not _config_path(project).exists():
             configure(project)

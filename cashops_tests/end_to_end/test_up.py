@@ -36,7 +36,9 @@ def test_sensors_publish_a_drop_and_an_edit_and_ctrl_c_stops_everything(tmp_path
     try:
         books.drop("post_date,amount,gl_account", "2024-01-31,500,4000")
         wait_for(lambda: shows("Uncategorized"), PATIENCE)
+        [preloaded, *_] = (child for child in server.children(recursive=True) if "preloaded" in str(child.cmdline()))
         books.map(Sales="4000 operating")
+        wait_for(preloaded.children, PATIENCE)
         wait_for(lambda: shows("Sales"), PATIENCE)
         books.rules("r1,GL_EXACT,4000,,,,Sails")
         wait_for(is_refused, PATIENCE)
