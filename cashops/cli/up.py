@@ -132,7 +132,7 @@ def serve(project: Project, port: int, dagster_port: int, host: str = HOST, ui_h
         console = ("-P", "-m", "cashops.console", str(project.root), str(port), f"http://{HOST}:{dagster_port}", host)
         start("console", sys.executable, *console)
         code = ("api", "grpc", "-m", "cashops.definitions", "-h", HOST, "-p", str(code_port), *quiet)
-        start("code-server", sys.executable, "-P", "-m", "cashops.graph.code_server", *code)
+        start("code-server", sys.executable, "-P", "-m", "cashops.cli.code_server", *code)
         _await_port(HOST, code_port, children)
         start("daemon", "dagster-daemon", "run", "-w", str(workspace), *quiet)
         start("webserver", "dagster-webserver", "-w", str(workspace), "-h", ui_host, "-p", str(dagster_port), *quiet)

@@ -25,8 +25,8 @@ def worth_asking(pairs: pl.DataFrame, most: int) -> pl.DataFrame:
     pairs = pairs.sort(pl.col("identifier").is_null(), -pl.col("score"), "left_key", "right_key")
     pairs = pairs.filter(pl.struct(_SIDES).is_first_distinct()).with_row_index("pair")
     ends = pl.concat(pairs.select("pair", party=side) for side in _SIDES).sort("pair")
-    places = ends.select("pair", place=pl.int_range(pl.len()).over("party")).group_by("pair")
-    places = places.agg(better=pl.col("place").min(), worse=pl.col("place").max())
+    places = ends.select("pair", place=pl.int_range(pl.len()).over("party"))
+    places = places.group_by("pair").agg(better=pl.col("place").min(), worse=pl.col("place").max())
     wanted = places.filter((pl.col("better") == 0) | (pl.col("worse") < most))["pair"]
     return pairs.filter(pl.col("pair").is_in(wanted.implode())).drop("pair")
 

@@ -38,7 +38,7 @@ class EventLog(SqliteEventLogStorage):
         return {"home": dg.StringSource}
 
     @classmethod
-    def from_config_value(cls, inst_data: Any, config_value: Mapping[str, Any]) -> Self:  # type: ignore[override]
+    def from_config_value(cls, inst_data: Any, config_value: Mapping[str, Any]) -> Self:
         return cls(config_value["home"], inst_data)
 
     def _open(self, shard: str) -> sa.Engine:
@@ -52,7 +52,8 @@ class EventLog(SqliteEventLogStorage):
     @contextmanager
     def _connection(self, shard: str) -> Iterator[sa.Connection]:
         with self._turn:
-            engine = self._engines[shard] = self._engines.pop(shard, None) or self._open(shard)
+            engine = self._engines.pop(shard) if shard in self._engines else self._open(shard)
+            self._engines[shard] = engine  # as the latest used
             with engine.begin() as connection:
                 yield connection
 

@@ -89,7 +89,7 @@ def _compare(title, folder, flows, origins):
     for recipe, error in errors.items():
         print(f"  {recipe:<32}{error / errors['Same month last year']:.3f}")
     for kind, found in inside.items():
-        print(f"  {f'Within the 80% interval: {kind}':<32}{np.mean(found):.0%} of {len(found)}", flush=True)
+        print(f"  {f'Within the 80% interval: {kind}':<34}{np.mean(found):.0%} of {len(found)}", flush=True)
 
 
 def treasury(folder):

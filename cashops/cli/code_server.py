@@ -9,7 +9,7 @@ from unittest import mock
 
 if __name__ == "__main__":
     warm = multiprocessing.get_context("forkserver")
-    warm.set_forkserver_preload(["cashops.graph.preloaded"])
+    warm.set_forkserver_preload(["cashops.cli.preloaded"])
     multiprocessing.forkserver.ensure_running()
     # The server has no setting for this. Should it stop asking here, runs only start more slowly.
     with mock.patch.object(multiprocessing, "get_context", lambda method=None: warm):
