@@ -22,7 +22,7 @@ pytestmark = [
     pytest.mark.cluster,
     pytest.mark.skipif(not shutil.which("redis-server"), reason="Redis is not installed"),
 ]
-PATIENCE = 400
+PATIENCE = 300
 
 
 @contextmanager
