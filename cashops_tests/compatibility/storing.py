@@ -1,0 +1,102 @@
+"""Stores a small project as this release writes it: `python -m cashops_tests.compatibility.storing`.
+
+Run it for each release, and never change an archive afterwards. Every later release must open all of them.
+"""
+
+import json
+import shutil
+import tarfile
+import tempfile
+from datetime import UTC, date, datetime
+from decimal import Decimal
+from importlib.metadata import version
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from cashops.actions import catalogue, closing, credentials, identities, restoring, retraction, users
+from cashops.actions.actors import Actor, Role
+from cashops.actions.collections import decisions
+from cashops.storage import migrating, operations, versions
+from cashops.storage.project import Project
+from cashops_tests.faults import trials
+from cashops_tests.faults.stories import DAYS, STORIES
+
+ARCHIVES = Path(__file__).with_name("projects")
+USER, PASSWORD = "treasurer", "a password for the stored project"
+# What a run must make again, to the letter, from what was stored.
+LASTING = [
+    "select cash_date, parameter, direction, amount from cash.cashflow_daily",
+    "select month, closing_balance from cash.cash_position_monthly where is_actual",
+    "select record_id, bill_unit_id, state, opened_on, exited_on from collections.collection_records",
+    "select action_id, record_id, step, action, due_on, state from collections.collection_actions",
+    "select source, record_id, counterparty_id from counterparties.entity_members",
+]
+
+
+def lasting(project, queries):
+    with versions.connect(project, [(name, versions.current(project, name)) for name in trials.DOMAINS]) as con:
+        return {sql: con.execute(f"select columns(*)::varchar from ({sql}) order by all").fetchall() for sql in queries}
+
+
+def counts(project):
+    """Of the rows of each table, in the operations database and in every kept version."""
+    with operations.reading(project) as db:
+        tables = migrating.declared().tables
+        found = {name: db.scalar(sa.select(sa.func.count()).select_from(table)) for name, table in tables.items()}
+    for domain in versions.domains(project):
+        for kept in (versions.load(project, domain, number) for number in versions.numbers(project, domain)):
+            with versions.connect(project, [(domain, kept)]) as con:
+                for name in kept.tables:
+                    found[f"{domain}.{name}@{kept.number}"] = len(con.execute(f"from {domain}.{name}").fetchall())
+    return found
+
+
+def _decide(project, actor, now):
+    with versions.connect(project, [("counterparties", versions.current(project, "counterparties"))]) as con:
+        same = identities.same(con, "core/1", "core/2", "A merger")
+    for change in (
+        same,
+        closing.close(project, versions.current(project, "cash"), date(2024, 1, 1), "Reported", provisional=False),
+        retraction.change_for(project, retraction.RETRACT, "wrong.csv", "Another company's"),
+        decisions.pause("U3", "Asked for time"),
+        decisions.dispute("U4", "Wrong price", "B4", Decimal(40)),
+    ):
+        catalogue.submit(project, actor, change, now)
+
+
+def _live(project):
+    """Returns a token."""
+    actor, now = Actor(USER, "test", frozenset(Role)), datetime(2024, 3, 1, 12, tzinfo=UTC)
+    trials.write(project, {"data/inbox/cash/transactions/wrong.csv": "unique_id,post_date,amount\nx,2024-02-05,9"})
+    for number, day in enumerate(DAYS):
+        for name in trials.DOMAINS:
+            trials.write(project, STORIES[name][number])
+            trials.run(project, name, day)
+        if number == 0:
+            _decide(project, actor, now)
+    users.follow_link(project, users.first_link(project, now), USER, PASSWORD, now)
+    return credentials.make_token(project, actor, 1, "reports", None, now)
+
+
+def _anonymous(entry):
+    return entry.replace(uid=0, gid=0, uname="", gname="", deep=False)
+
+
+def store():
+    with tempfile.TemporaryDirectory() as scratch:
+        project = Project(Path(scratch, "project"))
+        expected = {"token": _live(project), "as_of": DAYS[-1].isoformat()}
+        expected |= {"counts": counts(project), "lasting": lasting(project, LASTING)}
+        Path(scratch, "expected.json").write_text(json.dumps(expected))
+        restoring.back_up(project, Path(scratch, "backup"), datetime.now(UTC))
+        # Both are made again, and would be most of the archive.
+        for folder in ("warehouse", "locks"):
+            shutil.rmtree(project.data / folder)
+        ARCHIVES.mkdir(exist_ok=True)
+        with tarfile.open(ARCHIVES / f"{version('cashops')}.tar.xz", "w:xz") as archive:
+            archive.add(scratch, ".", filter=_anonymous)
+
+
+if __name__ == "__main__":
+    store()

@@ -1,0 +1,92 @@
+"""Every public name, one to a line. `make snapshots` adds new ones, and never takes one away."""
+
+import importlib
+import os
+from enum import EnumType
+from typing import get_args
+
+import typer
+from pydantic import BaseModel
+
+from cashops.actions.watching.channels import AlertSettings
+from cashops.cash.settings import CashSettings
+from cashops.cli.main import app
+from cashops.collections.settings import CollectionsSettings
+from cashops.console import guard, registry
+from cashops.demo.starter import STARTER_RULES
+from cashops.graph.assembly import definitions_for
+from cashops.storage.files import visible_files
+from cashops.storage.settings import ProjectSettings
+from cashops_tests.snapshots import CHECKOUT
+
+PROMISED = CHECKOUT / "cashops_tests/compatibility/surface.txt"
+MODULES_OF_SETTINGS = (
+    "counterparties.settings",
+    "outlook.rules",
+    "intake.options",
+    "intake.connectors.options",
+    "intake.connectors.rules",
+)
+
+
+def commands(name, command):
+    yield f"command {name}"
+    for parameter in (each for each in command.params if not getattr(each, "hidden", False)):
+        kind = parameter.type_descriptor.annotation
+        for flag in parameter.opts + parameter.secondary_opts:
+            yield f"command {name} {flag}"
+            yield from (f"command {name} {flag}={each.value}" for each in (kind if isinstance(kind, EnumType) else ()))
+    for child, subcommand in getattr(command, "commands", {}).items():
+        yield from commands(f"{name} {child}", subcommand)
+
+
+def routes():
+    yield from (f"route {path}" for path in guard.PROBES)
+    for endpoint in registry.everything():
+        yield f"route {endpoint.style} {endpoint.path}"
+        yield from (f"route {endpoint.style} {endpoint.path} {name}" for name in endpoint.arguments.model_fields)
+
+
+def graph():
+    definitions = definitions_for(CHECKOUT)
+    assets = definitions.resolve_asset_graph()
+    yield from (f"asset {key.to_user_string()}" for key in assets.get_all_asset_keys())
+    yield from (f"check {key.to_user_string()}" for key in assets.asset_check_keys)
+    yield from (f"job {job.name}" for job in definitions.jobs)
+    yield from (f"sensor {sensor.name}" for sensor in definitions.sensors)
+    for domain in ("cash", "collections", "counterparties", "outlook", "connectors"):
+        for step in importlib.import_module(f"cashops.graph.{domain}").CHAIN.steps.values():
+            for column in step.table.columns if step.table.published else ():
+                yield f"column {step.table.qualified}.{column.name} {column.kind.value.lower()}"
+
+
+def keys(place, kind):
+    if isinstance(kind, type) and issubclass(kind, BaseModel):
+        for name, field in kind.model_fields.items():
+            yield f"{place}.{field.alias or name}"
+            yield from keys(f"{place}.{field.alias or name}", field.annotation)
+    for inner in get_args(kind):
+        yield from keys(place, inner)
+
+
+def rules():
+    for path in visible_files(STARTER_RULES):
+        name = f"rules {path.relative_to(STARTER_RULES).as_posix()}"
+        header = next((line for line in path.read_text().splitlines() if not line.startswith("#")), "")
+        yield from (name, *(f"{name} {column}" for column in header.split(",") if path.suffix == ".csv"))
+    files = {"": ProjectSettings, "cash/": CashSettings, "collections/": CollectionsSettings, "alerts/": AlertSettings}
+    for folder, model in files.items():
+        yield from keys(f"setting {folder}settings", model)
+    for module in MODULES_OF_SETTINGS:
+        for model in vars(importlib.import_module(f"cashops.{module}")).values():
+            if isinstance(model, type) and issubclass(model, BaseModel) and model.__module__.endswith(module):
+                yield from (f"setting {module} {field.alias or name}" for name, field in model.model_fields.items())
+
+
+def test_snapshot_of_the_public_surface():
+    present = {*commands("cashops", typer.main.get_command(app)), *routes(), *graph(), *rules()}
+    promised = set(PROMISED.read_text().splitlines())
+    if os.environ.get("CASHOPS_UPDATE_SNAPSHOTS"):
+        PROMISED.write_text("".join(f"{line}\n" for line in sorted(promised | present)))
+    assert len(PROMISED.read_text().splitlines()) > 1000
+    assert sorted(promised - present) == [], "Programs written against a release rely on these"
