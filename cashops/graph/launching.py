@@ -2,6 +2,7 @@
 
 import io
 import os
+import sqlite3
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import dagster as dg
+import sqlalchemy as sa
 from ruamel.yaml import YAML
 
 from cashops.graph import history
@@ -19,6 +21,7 @@ from cashops.graph.resources import AS_OF_TAG
 from cashops.storage import server
 from cashops.storage.files import write_text
 from cashops.storage.locks import holding
+from cashops.storage.problems import Unavailable
 from cashops.storage.project import Project
 
 _CELERY = "CeleryRunLauncher"
@@ -81,11 +84,21 @@ def _jobs(project: Project) -> list[str]:
     return [job.name for job in definitions_for(project.root).jobs or ()]
 
 
+@contextmanager
+def _reporting_faults() -> Iterator[None]:
+    """Such as a full disk. Those of the run's own work are in its result."""
+    try:
+        yield
+    except (sa.exc.DBAPIError, sqlite3.Error) as error:
+        reason = str(getattr(error, "orig", error)).strip().partition("\n")[0]
+        raise Unavailable(f"Dagster cannot record the run: {reason}. `cashops doctor` says more.") from error
+
+
 def launch(
     project: Project, job: str, as_of: date, partition: str | None = None, tags: Mapping[str, str] | None = None
 ) -> Finished:
     """A job's partitions are dynamic, and named after it."""
-    with open_instance(project) as instance:
+    with _reporting_faults(), open_instance(project) as instance:
         if partition:
             instance.add_dynamic_partitions(job, [partition])
         result = (

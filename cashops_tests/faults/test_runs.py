@@ -5,7 +5,7 @@ import random
 import re
 import shutil
 import subprocess
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 
 import pytest
@@ -99,13 +99,21 @@ def test_a_damaged_warehouse(trial, victim, damage):
     trial.recovers()
 
 
+@contextmanager
+def mounted(folder, size):
+    folder.mkdir(exist_ok=True)
+    if subprocess.run(["mount", "-t", "tmpfs", "-o", f"size={size}", "tmpfs", folder], capture_output=True).returncode:
+        pytest.skip("Mounting a small disk needs root")
+    try:
+        yield
+    finally:
+        subprocess.run(["umount", "--lazy", folder], check=True)
+
+
 @pytest.fixture
 def small_disk(trial):
-    root = trial.project.root
-    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=200m", "tmpfs", root], capture_output=True).returncode:
-        pytest.skip("Mounting a small disk needs root")
-    yield trial.reset().project.root / "ballast"
-    subprocess.run(["umount", "--lazy", root], check=True)
+    with mounted(trial.project.root, "200m"):
+        yield trial.reset().project.root / "ballast"
 
 
 def test_a_disk_that_fills(trial, small_disk):
@@ -165,3 +173,9 @@ def test_what_a_killed_run_left_in_bronze_is_cleared_away(trial):
     assert list(trial.project.bronze.rglob(".*"))
     bronze.clear_drafts(trial.project, datetime.now(UTC) + bronze.DRAFTS_KEPT)
     assert list(trial.project.bronze.rglob(".*")) == []
+
+
+def test_the_command_says_that_the_disk_is_full(books, cashops):
+    books.drop("post_date,amount", "2024-01-31,500")
+    with mounted(books.project.dagster_home, "40k"):
+        assert "disk" in cashops("run", "cash", status=1).err
