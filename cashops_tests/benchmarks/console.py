@@ -59,7 +59,7 @@ def choices(project):
 
     return {
         "month": [f"{add_months(TODAY, -back):%Y-%m}" for back in range(1, 49)],
-        "parameter": column("parameter", "cash.cashflow_monthly group by all having count(distinct month) > 48"),
+        "parameter": column("parameter", "cash.cashflow_monthly group by parameter having count(distinct month) > 48"),
         "id": column("unique_id", "cash.categorized_transactions where hash(unique_id) % 1000 = 0"),
         "unit": range(ACCOUNTS),
         "who": column("counterparty_id", "counterparties.counterparties"),
