@@ -22,8 +22,8 @@ def environment(project: Project) -> dict[str, str]:
 
 
 class Child:
-    def __init__(self, project: Project, name: str, *command: str | Path) -> None:
-        self.project, self.name, self._command = project, name, command
+    def __init__(self, project: Project, name: str, *command: str | Path, niceness: int = 0) -> None:
+        self.project, self.name, self._command, self._niceness = project, name, command, niceness
         self._log = project.data / "logs" / f"{name}.log"
         self._pause, self._restart_at = 0.0, 0.0
         self._start()
@@ -39,6 +39,7 @@ class Child:
                 stdout=log,
                 stderr=log,
             )
+        os.setpriority(os.PRIO_PROCESS, self.process.pid, os.nice(0) + self._niceness)
         self._started_at, self._restart_at = time.monotonic(), 0.0
 
     def tend(self) -> None:

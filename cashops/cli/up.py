@@ -28,6 +28,8 @@ from cashops.storage.runs import Outcome
 
 HOST = "127.0.0.1"
 START_SECONDS = 300
+# Dagster and its runs give way to the console, where a person is waiting.
+DAGSTER_NICENESS = 9
 TURN_SECONDS, TURNS_BETWEEN_TIDYING = 0.5, 60
 
 
@@ -122,15 +124,16 @@ def serve(project: Project, port: int, dagster_port: int, host: str = HOST, ui_h
         write_text(workspace, json.dumps({"load_from": [{"grpc_server": location}]}))
         children: list[Child] = []
 
-        def start(name: str, program: str, *arguments: str) -> None:
-            children.append(Child(project, name, Path(sysconfig.get_path("scripts"), program), *arguments))
+        def start(name: str, program: str, *arguments: str, niceness: int = DAGSTER_NICENESS) -> None:
+            path = Path(sysconfig.get_path("scripts"), program)
+            children.append(Child(project, name, path, *arguments, niceness=niceness))
             stack.callback(children[-1].stop)
 
         terminal.note("Starting the console and Dagster…")
         quiet = ("--log-level", "warning")
         # -P keeps the current folder off the import path.
         console = ("-P", "-m", "cashops.console", str(project.root), str(port), f"http://{HOST}:{dagster_port}", host)
-        start("console", sys.executable, *console)
+        start("console", sys.executable, *console, niceness=0)
         code = ("api", "grpc", "-m", "cashops.definitions", "-h", HOST, "-p", str(code_port), *quiet)
         start("code-server", sys.executable, "-P", "-m", "cashops.cli.code_server", *code)
         _await_port(HOST, code_port, children)

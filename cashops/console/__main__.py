@@ -1,5 +1,6 @@
 """The console's process, which `cashops up` starts: PROJECT PORT DAGSTER_URL [HOST]."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -15,9 +16,12 @@ if __name__ == "__main__":
     os.environ["NICEGUI_STORAGE_PATH"] = os.fspath(project.data / "logs" / ".nicegui")
     from cashops.console import app
 
+    served = app.build(Site(project, dagster_url))
+    # Or each full collection would go through all that was imported, and stop every request for a quarter of a second.
+    gc.freeze()
     # No access log, since the path of a sign-in link is a secret.
     uvicorn.run(
-        app.build(Site(project, dagster_url)),
+        served,
         host=host[0] if host else "127.0.0.1",
         port=int(port),
         log_level="warning",

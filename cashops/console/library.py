@@ -61,7 +61,9 @@ class Edition:
         if self._known_on:
             con = counterparty_readers.as_known_on(self.project, self._known_on)
         else:
-            con = versions.connect(self.project, [(domain, self.version)], memory_limit=limit)
+            con = versions.connect(
+                self.project, [(domain, self.version)], memory_limit=limit, parquet_metadata_cache=True
+            )
         tiers.withhold(con, self.withheld)
         # A cursor does not see its parent's temporary macros.
         return con.execute((WORDING_MACROS + _MACROS.get(domain, "")).replace("temp macro", "macro"))

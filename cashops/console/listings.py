@@ -105,6 +105,13 @@ def _kinds(types: Mapping[str, str]) -> dict[str, Kind]:
     return {name: next((_KINDS[key] for key in _KINDS if key in kind), "text") for name, kind in types.items()}
 
 
+def _unordered(sql: str) -> str:
+    """Without its last `order by`, which DuckDB would obey even to count the rows or to sort them another way."""
+    head, _, tail = sql.rpartition("order by ")
+    is_outermost = head and tail.count("(") == tail.count(")") and not re.search(r"\b(limit|offset)\b", tail)
+    return head if is_outermost and "--" not in head.rpartition("\n")[2] else sql
+
+
 @dataclass(frozen=True)
 class Query:
     """SQL with its own order, over a published version or over the frames among its values (`pinned_name`)."""
@@ -125,10 +132,10 @@ class Query:
             return fetch(con, sql, values)
 
     def _narrowed(self, paging: Paging) -> tuple[str, str, dict[str, object]]:
-        """The filtered rows, their `order by`, and the values. Only a known column's name enters the SQL."""
-        rows, values = f"from (\n{self.sql}\n)", dict(self.values)
+        """The filtered rows in any order, the same in order, and the values. Only known columns enter the SQL."""
+        rows, ordered, values = f"from (\n{_unordered(self.sql)}\n)", f"from (\n{self.sql}\n)", dict(self.values)
         if not (paging.filter or paging.sort):
-            return rows, "", values
+            return rows, ordered, values
         columns, tests = _kinds(self._result(f"{rows} limit 0", values).types), ["true"]
         for number, term in enumerate(_terms(paging.filter, columns)):
             values[name := f"term_{number}"] = term.value
@@ -145,12 +152,13 @@ class Query:
                 places += [f'"{c}"::varchar ^@ ${name}' for c, kind in columns.items() if kind in ("date", "time")]
             tests.append(f"({' or '.join(places) or 'false'})")
         column, descending = _sorted_by(paging, columns)
-        order = f'order by "{column}" {"desc" if descending else "asc"} nulls last, columns(*)' if column else ""
-        return f"{rows} where {' and '.join(tests)}", order, values
+        where = f"where {' and '.join(tests)}"
+        order = f'order by "{column}" {"desc" if descending else "asc"} nulls last, columns(*)'
+        return f"{rows} {where}", f"{rows} {where} {order}" if column else f"{ordered} {where}", values
 
     def page(self, paging: Paging) -> Page:
-        rows, order, values = self._narrowed(paging)
-        found = self._result(f"{rows} {order} limit {paging.limit} offset {paging.offset}", values)
+        rows, ordered, values = self._narrowed(paging)
+        found = self._result(f"{ordered} limit {paging.limit} offset {paging.offset}", values)
         if paging.offset or len(found.rows) == paging.limit:
             added = "".join(f', coalesce(sum("{name}"), 0) as "{name}"' for name in self.sums)
             [whole] = self._result(f"select count(*) as _rows{added} {rows}", values).rows
@@ -161,9 +169,9 @@ class Query:
         return Page(_kinds(found.types), found.rows, total, paging.offset, paging.limit, sums)
 
     def frame(self, paging: Paging) -> pl.DataFrame:
-        rows, order, values = self._narrowed(paging)
+        _, ordered, values = self._narrowed(paging)
         with self._cursor() as con:
-            return query(con, f"{rows} {order}", values)
+            return query(con, ordered, values)
 
 
 def _frame(rows: list[Row], columns: Mapping[str, Kind]) -> pl.DataFrame:

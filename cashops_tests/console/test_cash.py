@@ -13,6 +13,7 @@ import pytest
 
 from cashops.cash import scenarios
 from cashops.cash.scenarios import Adjustment
+from cashops.console.listings import Paging, Query
 from cashops_tests.console.support import FORMULA
 from cashops_tests.support import D
 
@@ -87,6 +88,21 @@ def test_a_bad_question_is_explained(ann, asked, said):
     assert said in ann.get("/cash/transactions", 422, **asked)["problems"][0]
 
 
+@pytest.mark.parametrize(
+    ("sql", "numbers"),
+    [
+        ("from range(5) order by range desc", [0, 1, 2, 3, 4]),
+        ("from range(5) order by range desc limit 3", [2, 3, 4]),
+        ("from (from range(5) order by range desc) where range > 1", [2, 3, 4]),
+        ("from range(5) qualify row_number() over (order by range desc) < 4", [2, 3, 4]),
+        ("from range(5) -- in no order by design\nwhere range > 1", [2, 3, 4]),
+    ],
+)
+def test_sorting_another_way_keeps_the_same_rows(sql, numbers):
+    page = Query(None, sql).page(Paging(sort="range", limit=2))
+    assert ([row["range"] for row in page.rows], page.total) == (numbers[:2], len(numbers))
+
+
 def test_with_nothing_published_a_read_says_so(person):
     assert "published nothing yet" in person("viewer").get("/cash/statement", 404)["problems"][0]
 
@@ -115,7 +131,8 @@ def test_the_board_packs_formulas_give_the_statements_totals(firm, cashops, tmp_
     cashops("export", path := tmp_path / "pack.xlsx")
     book, parts = fastexcel.read_excel(path), sheet_xml(path.read_bytes())
     assert ", ".join(book.sheet_names) == (
-        "Statement, Position, Forecast, Thirteen weeks, Variance, Ageing, Expected receipts, Concentration"
+        "Statement, Position, Forecast, Thirteen weeks, Bridge, Variance, Ageing, Expected receipts, Concentration, "
+        "High-risk payments"
     )
     assert firm.version.run_id in parts["xl/sharedStrings.xml"]
     assert sum(name.startswith("xl/charts/") for name in parts) >= 4

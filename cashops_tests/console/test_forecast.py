@@ -39,7 +39,11 @@ def test_the_outlook_names_no_counterparty_to_someone_below_their_tier(ann, pers
     def named(them):
         pack = fastexcel.read_excel(them.fetch("/board-pack").content)
         tables = them.column("/tables", "name", limit=1000)
-        return TARN in them.fetch("/attention").text, "Concentration" in pack.sheet_names, "outlook.exposure" in tables
+        return (
+            TARN in them.fetch("/attention").text,
+            bool({"Concentration", "High-risk payments"} & {*pack.sheet_names}),
+            "outlook.exposure" in tables,
+        )
 
     administrator = person("administrator")
     assert (named(ann), named(administrator)) == ((True,) * 3, (False,) * 3)
@@ -66,6 +70,7 @@ def test_with_enough_history_the_board_pack_has_the_risk_and_the_accuracy(books,
     books.drop("post_date,amount,gl_account", *(f"{day},{amount},4000" for day, amount in months), "2023-12-31,0,4000")
     books.map(Sales="4000 operating seasonal")
     books.settings("opening_balance: {date: 2022-01-01, amount: 0}", "minimum_balance: 9000")
+    books.table("adjustments", "parameter,month,amount,reason", "Sales,2024-06,900,A fair")
     books.publish("2024-01-02")
     viewer = person("viewer")
     pack = fastexcel.read_excel(viewer.fetch("/board-pack").content)
@@ -76,5 +81,6 @@ def test_with_enough_history_the_board_pack_has_the_risk_and_the_accuracy(books,
     assert risk["Cash low"] < risk["Closing cash"] == 2825 < risk["Cash high"]
     assert risk["Chance below minimum"] == 1
     assert (scores["Forecasts"], scores["Months ahead"], scores["Against baseline"]) == ("Backtests", "All", 1)
+    assert pack.load_sheet("Adjustments", header_row=4).to_polars().row(0)[1:] == ("Sales", 900, 125, "A fair")
     last = viewer.get("/cash/forecast/scores", parameter="Sales")["rows"][0]
     assert (last["forecast"], last["actual"]) == ("100.00", "125.00")

@@ -75,6 +75,15 @@ def figures(visit: Visit, parameter: str | None = None) -> Source:
     return Query(visit.cash, rows, {"parameter": parameter}, ("amount",))
 
 
+@listing("/cash/forecast/billed")
+def billed(visit: Visit, parameter: str) -> Source:
+    """For billing's line, by month: the statistical forecast, the part that open bills replace, and what they bring."""
+    rows = """
+        select month_of(cash_date) as month, sum(columns('^(statistical|replaced|expected)$'))
+        from cash.forecast_billed where parameter = $parameter group by month order by month"""
+    return Query(visit.cash, rows, {"parameter": parameter})
+
+
 @listing("/cash/forecast/members")
 def members(visit: Visit, parameter: str) -> Source:
     """What each model of the ensemble said of a line's twelve months, and its weight."""

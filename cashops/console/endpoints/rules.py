@@ -19,10 +19,10 @@ from cashops.console.endpoints.collections import Simulation
 from cashops.console.library import Row
 from cashops.console.listings import Kind, Source, listed
 from cashops.console.registry import Done, Number, Reason, listing, read, trial, write
+from cashops.console.rule_files import RememberingFiles
 from cashops.console.site import Visit
 from cashops.intake import fingerprints
 from cashops.intake.options import FeedOptions
-from cashops.intake.rule_files import RuleFiles
 from cashops.intake.rule_text import RuleText
 from cashops.storage import operations
 from cashops.storage.problems import Refused, counted
@@ -99,7 +99,7 @@ def as_rows(found: Copy) -> RuleText:
 
 def parameters(visit: Visit) -> list[str]:
     """The statement's lines as the rules have them now, which may be ahead of what is published."""
-    rule_files = RuleFiles(fingerprints.rule_files(visit.project, "cash"))
+    rule_files = RememberingFiles(fingerprints.rule_files(visit.project, "cash"))
     found = rule_files.table(PARAMETERS.path, PARAMETERS.layout, FeedOptions(), "")
     return [] if found is None else found["parameter"].to_list()
 
@@ -139,7 +139,7 @@ def _parsed(visit: Visit, file: RuleFile, content: bytes) -> tuple[dict[str, obj
     problems: list[str] = []
     for name in file.domains:
         contents = fingerprints.rule_files(visit.project, name)
-        rule_files = RuleFiles(contents | {rule_edits.located(visit.project, file.path): content})
+        rule_files = RememberingFiles(contents | {rule_edits.located(visit.project, file.path): content})
         parsed[name] = CHAINS[name](rule_files)
         problems += map(str, rule_files.problems)
     return parsed, list(dict.fromkeys(problems))

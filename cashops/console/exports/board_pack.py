@@ -109,6 +109,29 @@ def weeks(book: Workbook, visit: Visit) -> None:
         sheet.chart("line", "Cash by week", body, [at("closing_cash"), at("lowest_cash")], (sheet.row, 0))
 
 
+def bridge(book: Workbook, visit: Visit) -> None:
+    if (rows := forecasts.bridge(visit).frame(EVERY_ROW)).height > 1:
+        note = f"In {cash.summary(visit).currency}. The thirteen weeks start from the last line."
+        sheet = opened(book, visit, "Bridge", "From the bank to the books", note)
+        last = (body := sheet.table(rows))[-1]
+        sheet.formula(last, 1, f"SUM({xl_range(body.start, 1, last - 1, 1)})", rows["amount"][-1], **TOTAL)
+
+
+def changes(book: Workbook, visit: Visit) -> None:
+    if (rows := forecasts.changes(visit).frame(EVERY_ROW)).height:
+        made, compared = (wording.day(rows[name][0]) for name in ("earlier_as_of", "compared_on"))
+        note = f"Cash on {compared}, against the forecast of {made}. Positive is more cash."
+        sheet = opened(book, visit, "Changes", "What has changed in the thirteen weeks", note)
+        sheet.table(rows.drop("earlier_as_of", "compared_on"), ("change",))
+
+
+def adjustments(book: Workbook, visit: Visit) -> None:
+    rows = forecasts.figures(visit).frame(EVERY_ROW).drop_nulls("adjustment_reason")
+    if rows.height:
+        sheet = opened(book, visit, "Adjustments", "Figures that people have replaced", "Each is in the forecast.")
+        sheet.table(rows.select("month", "parameter", "amount", "model_amount", "adjustment_reason"))
+
+
 def risk(book: Workbook, visit: Visit) -> None:
     rows = _filled(forecasts.risk(visit).frame(EVERY_ROW))
     if "cash_low" in rows.columns:
@@ -171,6 +194,16 @@ def receipts(book: Workbook, visit: Visit) -> None:
             sheet.row = max(sheet.row, body.start + CHART_ROWS)
 
 
+def high_risk_payments(book: Workbook, visit: Visit) -> None:
+    if outlook.may_see_counterparties(visit) and (rows := outlook.high_risk_payments(visit).frame(EVERY_ROW)).height:
+        paid = rows.group_by("legal_name", "counterparty_id", "risk_rating", "currency").agg(
+            pl.sum("amount"), last_paid_on=pl.max("cash_date")
+        )
+        title, note = "Payments to high-risk counterparties", "In the last twelve months, by today's ratings."
+        sheet = opened(book, visit, "High-risk payments", title, note, OUTLOOK)
+        sheet.table(paid.sort("currency", -pl.col("amount"), "counterparty_id"))
+
+
 def concentration(book: Workbook, visit: Visit) -> None:
     if not outlook.may_see_counterparties(visit):
         return
@@ -190,13 +223,17 @@ SHEETS: list[tuple[str, Callable[[Workbook, Visit], None]]] = [
     ("cash", statement),
     ("cash", position),
     ("cash", forecast),
+    ("cash", adjustments),
     ("cash", weeks),
+    ("cash", bridge),
+    ("cash", changes),
     ("cash", risk),
     ("cash", variance),
     ("cash", accuracy),
     ("collections", ageing),
     (OUTLOOK, receipts),
     (OUTLOOK, concentration),
+    (OUTLOOK, high_risk_payments),
 ]
 
 

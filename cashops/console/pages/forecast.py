@@ -7,7 +7,7 @@ from cashops.console import wording
 from cashops.console.endpoints import cash, forecast, rules
 from cashops.console.library import Row
 from cashops.console.pages import editing, links
-from cashops.console.widgets import charts, grid, parts
+from cashops.console.widgets import charts, parts
 from cashops.console.widgets.grid import Act, Grid
 from cashops.console.widgets.screen import Screen, url
 from cashops.console.widgets.shell import page
@@ -66,7 +66,7 @@ async def weeks(screen: Screen) -> None:
         await Grid(screen, forecast.weeks, links=dict.fromkeys(("week", "inflows", "outflows"), _week)).show()
     with parts.box("pair"):
         with parts.card("From the bank to the books"):
-            grid.fixed((await screen.page(forecast.bridge)).rows, empty="There is no opening balance.")
+            await Grid(screen, forecast.bridge, empty="There is no opening balance.", name="bridge").show()
         with parts.card("What has changed", _CAUSES):
             empty, shown = "Nothing, or there is no earlier forecast.", ("cause", "parameter", "change")
             await Grid(
@@ -115,6 +115,10 @@ async def line(screen: Screen) -> None:
         acts = [Act("Adjust", rules.save, partial(editing.adjust, screen))] * editing.may_edit(screen, ADJUSTMENTS.path)
         titles = {"model_amount": "Model's", "baseline_amount": "Baseline", "adjustment_reason": "Why adjusted"}
         await Grid(screen, forecast.figures, given, hide=["parameter"], titles=titles, acts=acts).show()
+    if (await screen.page(forecast.billed, **given)).rows:
+        with parts.card("From open bills", "They replace the part of the statistical forecast that stands for them."):
+            to_bills = {"expected": lambda _: "/forecast/receipts"}
+            await Grid(screen, forecast.billed, given, name="billed", links=to_bills).show()
     with parts.box("pair"):
         with parts.card("The days on which it moves"):
             await Grid(screen, forecast.calendar, given, "It has no history.", "days").show()

@@ -145,9 +145,6 @@ async def transactions(screen: Screen) -> None:
 @page("/statement/transaction", "Statement", "Transaction")
 async def transaction(screen: Screen) -> None:
     given = {"unique_id": screen["id"]}
-    found = (await screen.page(cash.transaction, **given)).rows
-    if not found:
-        raise Refused(f"No transaction has the id {screen['id']}.")
     parts.title(f"Transaction {screen['id']}")
     to_figure = {"parameter": lambda row: links.figure(row["cash_date"], row["parameter"])}
     acts = [
@@ -155,7 +152,7 @@ async def transaction(screen: Screen) -> None:
         for label, edit in (("Override", editing.override), ("One-off", editing.mark_one_off))
     ]
     with parts.card("Where it counts"):
-        await Grid(
+        found = await Grid(
             screen,
             cash.transaction,
             given,
@@ -163,7 +160,9 @@ async def transaction(screen: Screen) -> None:
             links=to_figure | {"rule_id": links.rule, "source_file": links.file},
             acts=acts if editing.may_edit(screen, editing.OVERRIDES) else [],
         ).show()
-    first = found[0]
+    if not found.rows:
+        raise Refused(f"No transaction has the id {screen['id']}.")
+    first = found.rows[0]
     with parts.box("pair"):
         source = {"unique_id": first["transaction_id"], "ledger": first["ledger"]}
         with parts.card("Its source row"):

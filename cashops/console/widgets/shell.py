@@ -129,8 +129,8 @@ async def _open(here: Page, request: Request) -> None:
     _navigation(screen, here)
     drawing, client = asyncio.Lock(), ui.context.client
     with parts.box("page") as main:
-        domains = (here.domain(screen),) if here.domain else SECTIONS[here.section]
-        status = Status(screen, tuple(domain for domain in domains if domain in CHAINS))
+        own = here.domain and here.domain(screen)
+        status = Status(screen, (own,) if own and own in CHAINS else SECTIONS[here.section])
         bodies = [parts.box("stack")]
 
     async def redraw() -> None:

@@ -61,6 +61,10 @@ class Status:
         self._shown = found, is_newer
         self._box.clear()
         with self._box:
+            if not self.domains:
+                with parts.box("line current"):
+                    ui.icon("check_circle")
+                    parts.text("As of when it was opened. This page waits for no run.")
             if is_newer:
                 with parts.box("line waiting"):
                     ui.icon("update")
