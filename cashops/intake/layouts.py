@@ -149,7 +149,9 @@ class HeaderMatcher:
 
     def score(self, cells: list[str]) -> int:
         """How many fields a row names. Most rows are ruled out by one search."""
-        return len(self.match(cells).positions) if self._any_name.search("".join(cells)) else 0
+        named = len(self.match(cells).positions) if self._any_name.search("".join(cells)) else 0
+        # "Total" beside an amount is a report's last row, though a field has that name.
+        return 0 if named == 1 and any(re.fullmatch(r"\W*\d[\d.,' ]*\W*", cell) for cell in cells) else named
 
     def hint(self, unknown: str) -> str:
         return did_you_mean(unknown, self.layout.fields)

@@ -78,6 +78,13 @@ def test_a_collectors_day(chased, cashops, tmp_path):
     assert chased.publish().warnings == {}
 
 
+def test_inspect_maps_a_printed_report_of_open_invoices(billing, cashops, tmp_path):
+    rows = ["Open Invoices", "Customer,Invoice,Due,Balance", 'Oak,1,11/14/2023,"$1,250.50"', 'TOTAL,,,"$1,250.50"']
+    (report := tmp_path / "open.csv").write_text("\n".join(rows) + "\n")
+    assert "amount due: 1,250.50 USD" in cashops("inspect", report, "--feed", "billing/bills/snapshot", "--write").out
+    assert billing.run().live == ["Oak"]
+
+
 def test_check_sends_nothing_even_with_a_transport(billing, cashops):
     with Mailbox().serving() as mailbox:
         server = f"smtp: {{host: localhost, port: {mailbox.port}, security: none}}"

@@ -235,3 +235,11 @@ def test_shadow_sends_nothing_and_cutover_and_rollback_repeat_no_notice(billing)
     billing.do(oversight.switch(billing.project, "Retail", "trouble", live=False))
     outcomes = "select outcome from collections.collection_actions where record_id = 1 order by step"
     assert billing.on("2024-04-04").rows(outcomes) == [("shadow",), ("legacy",), ("written",), ("shadow",)]
+
+
+def test_no_first_notice_follows_the_legacy_engines_second(billing):
+    billing.customer()
+    billing.drop("legacy/actions", "bill_unit_id,action,done_on,step", "U,Dunning letter,2024-03-05,2")
+    billing.run("2024-03-05").run("2024-03-15")
+    assert billing.stored("select outcome from collection_actions where step < 3") == ["legacy", "legacy"]
+    assert billing.notices == []

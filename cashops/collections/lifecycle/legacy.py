@@ -22,7 +22,8 @@ def done_on(case: Case, action: Action, facts: Facts) -> date | None:
     """By its step if the export gives steps; otherwise its nth action of a kind stands for our nth."""
     done = _done(case, facts, action.action)
     if any(each["step"] is not None for each in done):
-        return next((each["done_on"] for each in done if each["step"] == action.step), None)
+        # A later step of its kind stands for it too: an export may begin after the earlier one was done.
+        return next((each["done_on"] for each in done if (each["step"] or 0) >= action.step), None)
     earlier = [
         each
         for each in case.actions[: action.position - 1]
