@@ -1,5 +1,6 @@
 """The console under `cashops up`, with ten people using it while runs follow one another."""
 
+import os
 import random
 import signal
 import subprocess
@@ -17,7 +18,7 @@ from cashops.storage import locks, versions
 from cashops_tests.benchmarks import billing_data, cash_data
 from cashops_tests.benchmarks.cash import MILLION, TODAY
 from cashops_tests.benchmarks.collections import ACCOUNTS, BILLS, DEBTORS
-from cashops_tests.benchmarks.measuring import CASHOPS, free_port, measure, query
+from cashops_tests.benchmarks.measuring import CASHOPS, free_port, measure, query, wait_for
 from cashops_tests.console import serving
 from cashops_tests.console.support import secret_for
 
@@ -67,12 +68,11 @@ def choices(project):
 
 
 class Load:
-    def __init__(self, project, url, seconds):
+    def __init__(self, project, url):
         self.project, self.url, self.choices = project, url, choices(project)
         self.clients = [self._client(f"user{number}") for number in range(USERS)]
         # By kind and then by address, how long each answer took; and whether a run was under way, at each look.
         self.times, self.was_running = defaultdict(lambda: defaultdict(list)), []
-        self.end = time.monotonic() + seconds
 
     def _client(self, name):
         cookies = serving.session_cookie(self.project, name, *Role)
@@ -82,6 +82,9 @@ class Load:
     def _goes_on(self, pause):
         time.sleep(pause)
         return time.monotonic() < self.end
+
+    def _is_running(self):
+        return any(locks.is_held(self.project, name) for name in ("cash", "collections", "outlook"))
 
     def _timed(self, kind, name, answer):
         self.times[kind][name].append(answer.raise_for_status().elapsed.total_seconds())
@@ -115,16 +118,17 @@ class Load:
 
     def feed(self):
         """Drops a thousand changes to the bills whenever the last have been published."""
-        seen = None
+        seen = versions.numbers(self.project, "collections")[-1]
         while self._goes_on(0.5):
-            self.was_running.append(
-                any(locks.is_held(self.project, name) for name in ("cash", "collections", "outlook"))
-            )
+            self.was_running.append(self._is_running())
             if (latest := versions.numbers(self.project, "collections")[-1]) != seen:
                 seen = latest
                 billing_data.drop_changes(self.project, ACCOUNTS, BILLS, TODAY)
 
-    def run(self):
+    def run(self, seconds):
+        billing_data.drop_changes(self.project, ACCOUNTS, BILLS, TODAY)
+        wait_for(self._is_running, 120)
+        self.end = time.monotonic() + seconds
         with ThreadPoolExecutor(2 * USERS + 2) as pool:
             people = [pool.submit(task, number) for task in (self.browse, self.poll) for number in range(USERS)]
             for each in (*people, pool.submit(self.edit), pool.submit(self.feed)):
@@ -148,13 +152,13 @@ def under_load(project, seconds=SECONDS):
     port, dagster_port = free_port(), free_port()
     url = f"http://127.0.0.1:{port}"
     command = [CASHOPS, "-C", project.root, "up", "--port", str(port), "--dagster-port", str(dagster_port)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, process_group=0) as server:
         try:
             assert b"The console is at" in server.stdout.readline()
-            load = Load(project, url, seconds)
-            load.run()
+            load = Load(project, url)
+            load.run(seconds)
         finally:
-            server.send_signal(signal.SIGINT)
+            os.killpg(server.pid, signal.SIGINT)
             server.communicate()
     load.report()
 
