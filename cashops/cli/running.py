@@ -79,6 +79,11 @@ def _is_behind_the_outlook(project: Project) -> bool:
 def run_domains(project: Project, names: Sequence[str], as_of: date, train: bool = True) -> list[bool]:
     """Whether each that has inputs published. One domain's bad file does not hold up the others."""
     done = {name: run_domain(project, FRONTS[name], as_of, train) for name in names if _has_inputs(project, name)}
+    return with_receipts(project, done, as_of, train)
+
+
+def with_receipts(project: Project, done: dict[str, bool], as_of: date, train: bool) -> list[bool]:
+    """Cash runs before the outlook, and so once more after it."""
     if done.get(DomainName.OUTLOOK) and done.get(DomainName.CASH, True) and _is_behind_the_outlook(project):
         terminal.note("Cash runs again, to take in the expected receipts.")
         done[DomainName.CASH] = run_domain(project, FRONTS[DomainName.CASH], as_of, train)

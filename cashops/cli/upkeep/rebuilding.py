@@ -21,15 +21,15 @@ def rebuild(project: Project, only: str | None, models: bool, train: bool) -> bo
         domains = [each for each in registry.domains() if only in (None, each.name) and runs.latest(db, each.name)]
     if not domains:
         terminal.note("Nothing has been built yet. `cashops run` does that.")
-    done = []
+    done = {}
     for domain in domains:
         with holding(project, domain.name), operations.reading(project) as db:
             integrity.drop_damaged_versions(project, domain.name, domain.pinned_versions(db))
             integrity.discard_warehouse(project, domain.name)
             if models:
                 shutil.rmtree(project.models(domain.name), ignore_errors=True)
-        if domain.name in FRONTS:
-            done.append(running.run_domain(project, FRONTS[domain.name], today(project), train, resources.AFRESH))
+        if front := FRONTS.get(domain.name):
+            done[domain.name] = running.run_domain(project, front, today(project), train, resources.AFRESH)
         else:
             running.launch(project, domain.name, today(project), resources.AFRESH)
-    return all(done)
+    return all(running.with_receipts(project, done, today(project), train))
