@@ -52,7 +52,7 @@ def drop_changes(project, accounts, bills, today):
     for number in range(1000):
         unit, bounces = (accounts // 100 + drop + 17 * number) * 50 % accounts + drop, number % 10 == 0
         key, due = 100_000_000 + bills - 1 - unit - accounts * bounces, today + timedelta(-20 if bounces else 10)
-        lines.append(f"B{key},U{unit},{due},{9000 * bounces},{today}T00:00:{drop:02}Z,U")
+        lines.append(f"B{key},U{unit},{due},{9900 * bounces},{today}T00:00:{drop:02}Z,U")
     write_text(project.inbox / f"billing/bills/cdc/drop-{drop}.csv", "\n".join(lines) + "\n")
 
 

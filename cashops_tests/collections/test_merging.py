@@ -26,6 +26,11 @@ def test_a_row_with_no_time_takes_its_files_arrival_and_names_its_place(billing)
     ]
 
 
+def test_of_a_first_exports_two_rows_for_one_bill_the_later_counts(billing):
+    billing.snapshot("bills", TIMED, "1,U,2024-02-01,0,2024-03-02", "1,U,2024-02-01,10,2024-03-01")
+    assert billing.rows(DUE) == [("1", 0)]
+
+
 def test_a_replayed_insert_never_revives_a_deleted_row(billing):
     insert = "1,U,2024-02-01,10,2024-02-01,I"
     billing.drop("bills/cdc", f"{TIMED},op", insert, "1,,,,2024-02-02,D")

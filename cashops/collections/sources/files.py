@@ -17,7 +17,7 @@ _UNNAMED = datetime.max  # noqa: DTZ901 (the warehouse holds UTC without a zone)
 _OF_ANY: dict[str, Any] = {"file_id": pl.Int64, "reading": pl.Int64, "folder": pl.String, "source_file": pl.String}
 _OF_ANY |= {"arrived_at": _TIME, "ledger": pl.String, "truncated_at": _TIME, "truncated_row": pl.Int64}
 _OF_EXPORTS: dict[str, Any] = {"file_id": pl.Int64, "export_id": pl.Int64, "export_at": _TIME, "export_rank": pl.Int64}
-_OF_EXPORTS |= {"mode": pl.String, "is_dated": pl.Boolean, "debt": pl.String}
+_OF_EXPORTS |= {"mode": pl.String, "is_dated": pl.Boolean, "debt": pl.String, "repeats": pl.Int64}
 
 
 def _arrival(file: LoadedFile) -> datetime:
@@ -118,7 +118,9 @@ def _exports(snapshots: list[LoadedFile], taken: dict[int, datetime]) -> list[di
             mode = "unsure"  # a row in quarantine is not an absent one
         shared = {"export_id": files[0].id, "export_at": time_of(files), "export_rank": rank, "mode": mode}
         rows += [
-            shared | {"file_id": f.id, "is_dated": bool(date_in_name(f.request.path)), "debt": _shelved(f).debt}
+            shared
+            | {"file_id": f.id, "is_dated": bool(date_in_name(f.request.path))}
+            | {"debt": _shelved(f).debt, "repeats": f.stored.duplicate_rows}
             for f in files
         ]
     return rows

@@ -43,7 +43,10 @@ def merge(patch: Patch, feed: Mirrored, files: pl.DataFrame, decisions: pl.DataF
         )
     )
     patch.take_out(feed.key, "touched")
-    con.execute(sql.read("merge_fold", **names, required_bits=sum(feed.bits[name] for name in feed.required)))
+    # Reading an export has already shown whether any of its keys repeats.
+    is_one_export = patch.is_whole and files.height == 1 and bool(files["export_id"][0]) and not files["repeats"][0]
+    required_bits = sum(feed.bits[name] for name in feed.required)
+    con.execute(sql.read("merge_fold", **names, is_one_export=is_one_export, required_bits=required_bits))
     patch.put_in(sql.read("merge_rows", feed=feed))
     con.execute("; ".join(f"drop table {name}" for name in ("earlier", "versions", "exported", "ordered", "folded")))
     patch.memo.update(

@@ -24,7 +24,7 @@ select key_hash from (
     union all select hash({{ key }}), true from earlier
     union all select hash("key"), true from decisions
 )
-group by key_hash having count(*) > 1 or bool_or(needs_care);
+{% if is_one_export %}where needs_care{% else %}group by key_hash having count(*) > 1 or bool_or(needs_care){% endif %};
 
 create or replace temp table versions as
 select * exclude (may_be_closed) from incoming where hash({{ key }}) in (from contested)
