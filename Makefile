@@ -47,4 +47,5 @@ snapshots: install
 
 # make bench ONLY="chain up" runs just those.
 bench: install
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[bench]'
 	$(BIN)/python -m cashops_tests.benchmarks $(ONLY)
