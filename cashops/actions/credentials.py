@@ -38,7 +38,7 @@ def _hashed(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
-def is_live(now: datetime) -> sa.ColumnElement[bool]:
+def is_live(now: datetime | sa.BindParameter[datetime]) -> sa.ColumnElement[bool]:
     return credentials.c.revoked_at.is_(None) & (credentials.c.expires_at.is_(None) | (credentials.c.expires_at > now))
 
 
@@ -51,11 +51,18 @@ def issue(
     return secret
 
 
+# Built once, since every request asks it.
+_FIND = (
+    sa.select(credentials, users.c.name, users.c.roles)
+    .outerjoin(users)
+    .where(credentials.c.sha256 == sa.bindparam("sha256"), credentials.c.kind == sa.bindparam("kind"))
+    .where(is_live(sa.bindparam("now")), users.c.disabled_at.is_(None))
+)
+
+
 def find(db: sa.Connection, kind: Kind, secret: str, now: datetime) -> sa.Row[Any] | None:
     """The live credential, with its user's name and roles if it has a user."""
-    query = sa.select(credentials, users.c.name, users.c.roles).outerjoin(users)
-    is_it = (credentials.c.sha256 == _hashed(secret)) & (credentials.c.kind == kind)
-    return db.execute(query.where(is_it, is_live(now), users.c.disabled_at.is_(None))).first()
+    return db.execute(_FIND, {"sha256": _hashed(secret), "kind": kind, "now": now}).first()
 
 
 def holder(project: Project, kind: Kind, secret: str, now: datetime) -> User | None:

@@ -19,6 +19,8 @@ if __name__ == "__main__":
     served = app.build(Site(project, dagster_url))
     # Or each full collection would go through all that was imported, and stop every request for a quarter of a second.
     gc.freeze()
+    # A request lets go of the interpreter at every query, and by default may wait 5 ms to have it back.
+    sys.setswitchinterval(0.001)
     # No access log, since the path of a sign-in link is a secret.
     uvicorn.run(
         served,

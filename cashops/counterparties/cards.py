@@ -58,8 +58,10 @@ def ownership(con: DuckDBPyConnection, counterparty_id: str) -> pl.DataFrame:
 def card(con: DuckDBPyConnection, counterparty_id: str) -> Card:
     """`con` is from `readers`, and the id is in use there; `finding.named` gives one."""
 
+    present = readers.tables(con)
+
     def rows(table: str, rest: str) -> pl.DataFrame:
-        if not readers.has(con, table):
+        if table not in present:
             return pl.DataFrame()
         return query(con, f"from counterparties.{table} {rest}", {"id": counterparty_id})
 

@@ -47,9 +47,9 @@ def as_known_on(project: Project, day: date) -> DuckDBPyConnection:
     return _with_macros(con.execute("set enable_external_access = false; set lock_configuration = true"))
 
 
-def has(con: DuckDBPyConnection, table: str) -> bool:
-    listed = "from duckdb_views() where schema_name = ? and view_name = ?"
-    return bool(con.execute(listed, [DOMAIN, table]).fetchall())
+def tables(con: DuckDBPyConnection) -> set[str]:
+    listed = con.execute("select view_name from duckdb_views() where schema_name = ?", [DOMAIN])
+    return {name for (name,) in listed.fetchall()}
 
 
 @dataclass(frozen=True)

@@ -20,9 +20,9 @@ def _revisions() -> list[str]:
 
 
 def revision(db: sa.Connection) -> str | None:
-    """PostgreSQL's catalogue is slow to ask through SQLAlchemy, and this is asked for every transaction."""
+    """The catalogue is slow to ask through SQLAlchemy, and this is asked for every transaction."""
     if db.dialect.name == "sqlite":
-        is_there = sa.inspect(db).has_table("alembic_version")
+        is_there = bool(db.exec_driver_sql("select 1 from sqlite_master where name = 'alembic_version'").scalar())
     else:
         is_there = bool(db.exec_driver_sql("select to_regclass('alembic_version')").scalar())
     return db.exec_driver_sql("select version_num from alembic_version").scalar() if is_there else None

@@ -27,7 +27,8 @@ class Table(ui.element, component="grid.js"):
         self, columns: Sequence[Cell] = (), rows: Sequence[Cell] = (), empty: str = "", label: str = ""
     ) -> None:
         super().__init__()
-        self.props.update(columns=list(columns), rows=list(rows), empty=empty, label=label or None)
+        # NiceGUI would watch every cell of a list for changes, and leaves a tuple alone.
+        self.props.update(columns=tuple(columns), rows=tuple(rows), empty=empty, label=label or None)
 
 
 def cell(text: str, href: str | None = None, hint: str | None = None) -> Cell:
@@ -146,8 +147,8 @@ class Grid:
                 cells.append({"acts": [label for label, act in self._acts.items() if act.when(row)]})
         given = {name: value.isoformat() if isinstance(value, date) else value for name, value in self.given.items()}
         self._table.props.update(
-            columns=columns,
-            rows=[{"cells": cells, "look": self.look(row)} for cells, row in zip(rows, page.rows, strict=True)],
+            columns=tuple(columns),
+            rows=tuple({"cells": cells, "look": self.look(row)} for cells, row in zip(rows, page.rows, strict=True)),
             footer=footer if page.sums and page.total > 1 else None,
             download=url(PREFIX + self.listing.path, **given, sort=paging.sort, filter=paging.filter, format="_")[:-1],
             total=page.total,
@@ -180,4 +181,5 @@ class Grid:
         if event.args["picked"]:
             self.picking.rows[row[self.picking.key]] = row
         self._table.props["rows"][event.args["row"]]["cells"][0]["picked"] = bool(event.args["picked"])
+        self._table.update()
         self.picking.changed()

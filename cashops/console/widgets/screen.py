@@ -59,6 +59,8 @@ class Screen:
 
     async def run(self, work: Callable[[Visit], T], *, latest: bool = False) -> T:
         """Reads see the versions that the page was drawn from, unless `latest`."""
+        if self.is_drawing and not latest:  # the credential was checked as the drawing began
+            return await to_thread.run_sync(work, self.visit)
         editions: dict[str, Edition | None] = {} if latest else self.visit.editions
 
         def checked() -> T:

@@ -133,24 +133,26 @@ async def _open(here: Page, request: Request) -> None:
         status = Status(screen, (own,) if own and own in CHAINS else SECTIONS[here.section])
         bodies = [parts.box("stack")]
 
+    async def draw() -> int:
+        screen.is_drawing = True
+        try:
+            await status.draw()
+            return await _body(screen, here, bodies[-1])
+        finally:
+            screen.is_drawing = False
+
     async def redraw() -> None:
         """The old body stays until the new is whole, so that the page neither flickers nor scrolls."""
         async with drawing:
             screen.visit = await to_thread.run_sync(site.visit, credential)
             with main:
                 bodies.append(parts.box("stack hidden"))
-            screen.is_drawing = True
-            try:
-                await status.draw()
-                await _body(screen, here, bodies[-1])
-            finally:
-                screen.is_drawing = False
+            await draw()
             bodies.pop(0).delete()
             bodies[0].classes(remove="hidden")
 
     screen.redraw = redraw
-    await status.draw()
-    client.status_code = await _body(screen, here, bodies[0])
+    client.status_code = await draw()
 
 
 def _route(here: Page) -> Callable[[Request], Awaitable[None]]:
