@@ -19,6 +19,12 @@ examples as (
     from sampled
     where parameter != 'Uncategorized'
     union
+    -- The sample can miss the best evidence: the few rows of a waiting account that already have a line.
+    select null, parameter, gl_account, gl_account, null, min(description)
+    from cash.categorized_transactions
+    where parameter != 'Uncategorized' and gl_account in (select gl_account from waiting)
+    group by parameter, gl_account
+    union
     select null, parameter, gl_account, gl_account, null, pattern from cash.rules where gl_account is not null
     union
     select rank, null, null, gl_account, payee, example from waiting
