@@ -134,19 +134,20 @@ def find(
     np.add.at(all_ties, ties["node"].to_numpy(), ties.select("tie", "tells").hash_rows().to_numpy().view(np.int64))
     tells = {f"{kind}_tells": _telling(keys[kind].to_numpy(), names) for kind in ("site", *CONTACTS)}
     keys = keys.with_columns(ties=all_ties, **tells)
-    weights = pl.concat(
-        words.rarities(records[field], common).with_columns(field=pl.lit(field))
-        for field, common in (("name_key", vocabulary.common_words), ("address_key", []))
-    )
-
-    pairs = _candidates(records, keys, ties, resolution, decided)
+    with ThreadPoolExecutor(1) as pool:  # finding candidates keeps only one core busy
+        finding = pool.submit(_candidates, records, keys, ties, resolution, decided)
+        weights = pl.concat(
+            words.rarities(records[field], common).with_columns(field=pl.lit(field))
+            for field, common in (("name_key", vocabulary.common_words), ("address_key", []))
+        )
+        reweighed = _reweighed(records, weights, earlier.weights if earlier else weights)
+        pairs = finding.result()
     left, right = unpacked(pairs["pair"].to_numpy())
     signature = keys.select("wording", "evidence", "ties", *tells).hash_rows().to_numpy()
     shares = pairs.select("identifier", "needs_name").hash_rows().to_numpy()
     comparisons = combined(combined(signature[left], signature[right]), shares | 1).view(np.int64)
     pairs, outdated = pairs.with_columns(comparison=comparisons), np.zeros(0, np.int64)
     if earlier:
-        reweighed = _reweighed(records, weights, earlier.weights)
         holds = among(comparisons, earlier.comparisons) & ~reweighed[left] & ~reweighed[right]
         pairs, outdated = pairs.filter(~holds), earlier.comparisons[~among(earlier.comparisons, comparisons[holds])]
     scored = _scored(records, keys, ties, weights, pairs, resolution)
