@@ -120,8 +120,9 @@ def test_a_series_interval_holds_about_four_outcomes_in_five():
     assert 0.77 < np.mean([end["low"] <= 1000 + 100 * noise.standard_normal() <= end["high"] for end in ends]) < 0.88
 
 
-@pytest.mark.parametrize("persistence", [0.1, 0.5])
-def test_the_balances_interval_holds_as_many_though_errors_offset_and_persist(persistence):
+@pytest.mark.parametrize(("persistence", "most"), [(0.1, 0.95), (0.5, 0.9), (0.8, 0.9)])
+def test_the_balances_interval_holds_as_many_though_errors_offset_and_persist(persistence, most):
+    """Two years say little of persistence, so where there is hardly any the interval is too wide."""
     noise = np.random.default_rng(2)
     inside = []
     for _ in range(30):
@@ -130,7 +131,7 @@ def test_the_balances_interval_holds_as_many_though_errors_offset_and_persist(pe
             (50, 12)
         )
         inside.append(np.abs(200 * steps.cumsum(axis=1)) <= widths)
-    assert 0.72 < np.mean(inside) < 0.92
+    assert 0.72 < np.mean(inside) < most
 
 
 def test_series_that_offset_each_other_leave_the_balance_certain(books):

@@ -24,7 +24,8 @@ class Daemon:
     def tick(self):
         resources = {"project": self.definitions.resources["project"]}
         context = dg.build_sensor_context(self.instance, self.cursor, resources=resources, definitions=self.definitions)
-        result = self.definitions.resolve_sensor_def("cash_changes").evaluate_tick(context)
+        with context:
+            result = self.definitions.resolve_sensor_def("cash_changes").evaluate_tick(context)
         self.cursor = result.cursor
         return result.run_requests[0] if result.run_requests else None
 

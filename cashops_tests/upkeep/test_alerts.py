@@ -145,8 +145,8 @@ def test_the_sensor_sends_even_when_the_projects_settings_are_broken(books, hook
     books.write("rules/settings.yaml", "timezone: [")
     refused(books)
     definitions = definitions_for(books.project.root)
-    context = dg.build_sensor_context(resources={"project": definitions.resources["project"]})
-    definitions.resolve_sensor_def("alerts").evaluate_tick(context)
+    with dg.build_sensor_context(resources={"project": definitions.resources["project"]}) as context:
+        definitions.resolve_sensor_def("alerts").evaluate_tick(context)
     assert len(hook.api.calls) == 1
 
 
