@@ -106,7 +106,7 @@ def test_a_bounce_or_missing_address_makes_a_task_and_permits_no_sanction(billin
 def test_mail_keeps_to_the_sending_hours_and_stops_when_the_feed_is_quiet(billing, mailbox):
     billing.customer(due="2024-03-07")
     assert "the sending hours begin on Monday at 08:00" in waiting(billing.on("2024-03-08", "18:00"))
-    assert billing.stored("select at from wakeups") == ["2024-03-11 08:00:00.000000"]
+    assert [str(at)[:16] for at in billing.stored("select at from wakeups")] == ["2024-03-11 08:00"]
     assert "no bills have come since 2024-03-08 18:00" in waiting(billing.on("2024-03-13", "08:00"))
     assert mailbox.received == []
     billing.bills("9,V,2024-05-01,1")
@@ -173,7 +173,8 @@ def test_mailgun_is_polled_for_receipts_and_for_an_unknown_outcome(billing, mail
     mailgun.events = [{"event": "delivered"}] * 150 + [first | bounce, third | {"event": "delivered"}]
     assert [state for _, state in billing.later(minutes=15).run().messages] == ["bounced", "failed", "delivered"]
     assert (len(mailgun.received), billing.tasks) == (2, ["failure", "address"])
-    assert billing.stored("select notified_on from collection_records") == [None, None, "2024-03-05"]
+    notified = billing.stored("select cast(notified_on as text) from collection_records order by record_id")
+    assert notified == [None, None, "2024-03-05"]
 
 
 def test_the_webhook_needs_a_fresh_signature_and_takes_it_once(billing, mailgun):

@@ -55,7 +55,10 @@ STORIES = {
     # What collections publishes is its input.
     "outlook": ({}, {"rules/outlook/settings.yaml": "billed_share: 0.5"}),
     "counterparties": (
-        {"data/inbox/counterparties/core/a.csv": _parties("Alder Works Ltd", "Birch Freight plc", "Cedar Mills Ltd")},
+        {
+            "rules/counterparties/settings.yaml": "home_country: GB",
+            "data/inbox/counterparties/core/a.csv": _parties("Alder Works Ltd", "Birch Freight plc", "Cedar Mills Ltd"),
+        },
         {
             "data/inbox/counterparties/crm/a.csv": _parties("ALDER WORKS LIMITED", "Damson Print Ltd"),
             "data/inbox/counterparties/core/b.csv": _parties("Alder Works Ltd", "Birch Haulage plc"),
