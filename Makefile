@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# A worker for each core, so the libraries' own threads would only get in each other's way.
+PYTEST := OMP_NUM_THREADS=1 POLARS_MAX_THREADS=1 $(BIN)/python -m pytest --quiet --numprocesses auto --dist worksteal
 
 .PHONY: install demo test test-faults test-cluster test-browser screenshots lint snapshots bench
 
@@ -16,15 +18,15 @@ demo: install
 	$(BIN)/cashops demo
 
 test: install
-	$(BIN)/python -m pytest --quiet --numprocesses auto --dist worksteal
+	$(PYTEST)
 
 # FAULT_ROUNDS=50 tries many more moments and kinds of damage.
 test-faults: install
-	$(BIN)/python -m pytest --quiet --numprocesses auto --dist worksteal -m faults
+	$(PYTEST) -m faults
 
 # Needs PostgreSQL and Redis, which it starts on loopback. The lifecycle's own tests run again, in PostgreSQL.
 test-cluster: install
-	$(BIN)/python -m pytest --quiet --numprocesses auto --dist worksteal --postgres -m "not faults" \
+	$(PYTEST) --postgres -m "not faults" \
 		cashops_tests/cluster cashops_tests/collections/test_lifecycle.py cashops_tests/collections/test_sending.py
 
 # Needs Debian's chromium. The tests share one console, so they run one at a time.

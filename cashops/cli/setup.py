@@ -27,6 +27,8 @@ def init(
     terminal.result("  2. Run `cashops inspect` on it, to see how it is read and to map its columns.")
     terminal.result("  3. Run `cashops run`, then `cashops statement`.")
     terminal.result("Or run `cashops up`, and do all of that in the console.")
+    terminal.result("Open invoices go in data/inbox/billing/bills/snapshot, and each system's customers in a folder")
+    terminal.result("under data/inbox/counterparties. Neither needs a ledger.")
 
 
 def demo(

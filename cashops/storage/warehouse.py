@@ -61,6 +61,7 @@ class Warehouse:
 
     def __init__(self, con: DuckDBPyConnection) -> None:
         self.con = con
+        con.execute("set enable_progress_bar = false")  # it would be drawn in the server's log
         con.execute("create schema if not exists meta")
         con.execute(f"create table if not exists meta.format as select {FORMAT} as number")
         if con.execute("from meta.format").fetchall() != [(FORMAT,)]:
