@@ -109,3 +109,12 @@ def test_every_published_column_has_a_tier_which_rules_can_change(register):
     assert found.keys() == {(table.name, column.name) for table in published for column in table.columns}
     assert found["beneficial_owners", "date_of_birth"] == found["records", "address"] == tiers.RESTRICTED
     assert (found["counterparties", "legal_name"], found["alerts", "computed_at"]) == ("confidential", "internal")
+
+
+def test_batches_give_what_one_does(register, monkeypatch):
+    rows = ({"legal_name": "Alder Works II Ltd", "jurisdiction": "UK", "vat": "GB123456782"}, "COOP", "Birch plc")
+    register.records(*rows, {"legal_name": "Cedar SARL", "address": "4 Rue Basse", "risk_rating": "H"})
+    sql = "select * exclude (source_extract_date) from counterparties.records order by record_id"
+    whole = register.rows(sql)
+    monkeypatch.setattr("cashops.counterparties.conforming.records.BATCH", 1)
+    assert register.on("2026-06-01").rows(sql) == whole
