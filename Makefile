@@ -1,7 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-# A worker for each core, so the libraries' own threads would only get in each other's way.
-PYTEST := OMP_NUM_THREADS=1 POLARS_MAX_THREADS=1 $(BIN)/python -m pytest --quiet --numprocesses auto --dist worksteal
+PYTEST := $(BIN)/python -m pytest --quiet --numprocesses auto --dist worksteal
 
 .PHONY: install demo test test-faults test-cluster test-browser screenshots lint snapshots bench
 

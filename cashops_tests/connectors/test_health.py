@@ -167,7 +167,9 @@ def test_the_sensor_runs_a_connector_when_it_is_due_and_once(link, folder):
     def tick(instance):
         nonlocal cursor
         resources = {"project": definitions.resources["project"]}
-        with dg.build_sensor_context(instance, cursor, resources=resources, definitions=definitions) as context:
+        with dg.build_sensor_context(
+            cursor=cursor, instance_ref=instance.get_ref(), resources=resources, definitions=definitions
+        ) as context:
             result = definitions.resolve_sensor_def("connectors_due").evaluate_tick(context)
         cursor = result.cursor
         return [request.partition_key for request in result.run_requests]
