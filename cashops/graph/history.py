@@ -7,6 +7,8 @@ from pathlib import Path
 import dagster as dg
 from dagster._core.storage.event_log import SqlEventLogStorage, SqliteEventLogStorage
 from dagster._core.storage.event_log.schema import AssetCheckExecutionsTable as CheckResults
+from dagster._core.storage.runs import SqlRunStorage
+from dagster._core.storage.runs.schema import RunsTable, SnapshotsTable
 
 from cashops.storage import settings
 from cashops.storage.project import Project
@@ -23,6 +25,7 @@ def trim(instance: dg.DagsterInstance, project: Project, jobs: Iterable[str]) ->
         if (extra := instance.get_runs_count(finished) - kept) > 0:
             for run in instance.get_runs(finished, limit=min(extra, MOST_AT_A_TIME), ascending=True):
                 _delete(instance, run.run_id)
+                _delete_snapshots(instance, run)
 
 
 def _delete(instance: dg.DagsterInstance, run_id: str) -> None:
@@ -36,3 +39,12 @@ def _delete(instance: dg.DagsterInstance, run_id: str) -> None:
     if isinstance(log, SqliteEventLogStorage):
         for suffix in ("", "-wal", "-shm"):
             Path(log.path_for_shard(run_id) + suffix).unlink(missing_ok=True)
+
+
+def _delete_snapshots(instance: dg.DagsterInstance, deleted: dg.DagsterRun) -> None:
+    """Each selection of assets, in each release, has a picture of its job and its plan, which Dagster never deletes."""
+    if isinstance(instance.run_storage, SqlRunStorage):
+        own = SnapshotsTable.c.snapshot_id.in_([deleted.job_snapshot_id, deleted.execution_plan_snapshot_id])
+        in_use = RunsTable.select().where(RunsTable.c.run_body.contains(SnapshotsTable.c.snapshot_id)).exists()
+        with instance.run_storage.connect() as db:
+            db.execute(SnapshotsTable.delete().where(own, ~in_use))

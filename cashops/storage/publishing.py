@@ -16,7 +16,8 @@ from cashops.storage.versions import PublishedTable, Version
 log = logging.getLogger(__name__)
 
 VERSIONS_KEPT = 10
-AGE_KEPT = timedelta(hours=1)
+# So that a reader can finish with the version that it began, and yet a busy hour cannot fill the disk.
+AGE_KEPT, MOST_KEPT_FOR_AGE = timedelta(hours=1), 40
 # A patched table that is larger is published as a base and one cumulative delta, which are merged daily.
 MOST_ROWS_WITHOUT_A_DELTA = 20_000
 
@@ -95,11 +96,12 @@ def publish(
 
 
 def prune(project: Project, domain: str, now: datetime, pinned: Collection[int]) -> None:
-    """Keep the last ten versions, the last hour's and the pinned ones, and only the files that they name."""
+    """Keep the latest versions, the recent and the pinned ones, and only the files that they name."""
     everything = [versions.load(project, domain, number) for number in versions.numbers(project, domain)]
     in_use = set()
     for age, version in enumerate(reversed(everything)):
-        if age < VERSIONS_KEPT or now - version.published_at < AGE_KEPT or version.number in pinned:
+        is_recent = age < MOST_KEPT_FOR_AGE and now - version.published_at < AGE_KEPT
+        if age < VERSIONS_KEPT or is_recent or version.number in pinned:
             in_use |= set(version.files)
         else:
             versions.manifest_path(project, domain, version.number).unlink()

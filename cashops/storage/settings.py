@@ -15,7 +15,7 @@ from cashops.storage.yaml_files import Settings
 
 FILE = "settings.yaml"
 
-
+_Size = Annotated[str, Field(pattern=r"^[1-9]\d*(\.\d+)? ?(MB|GB|MiB|GiB)$")]
 _CounterpartyAction = Literal["same", "different", "undo", "approve_drift", "unpin"]
 
 
@@ -61,7 +61,8 @@ class Console(Settings):
 class ProjectSettings(Settings):
     timezone: ZoneInfo | None = None
     read_timeout_seconds: PositiveFloat = 1800
-    memory_limit: Annotated[str, Field(pattern=r"^[1-9]\d*(\.\d+)? ?(MB|GB|MiB|GiB)$")] = "1GB"
+    memory_limit: _Size = "1GB"
+    memory_budget: _Size | None = None
     threads: Annotated[int, Field(ge=1, le=256)] | None = None
     runs_at_once: Annotated[int, Field(ge=2, le=16)] = 4
     dagster_runs_kept: Annotated[int, Field(ge=1)] = 100

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import operator
 import os
 import signal
 import statistics
@@ -23,8 +24,8 @@ SECONDS_BETWEEN_DROPS, RUNS_KEPT = 20, 5
 JOBS = ("collections", "cash", "counterparties", "outlook", budget.TRAINING)
 # The last third's median may be this much above the middle third's. The first is for filling caches and histories.
 MOST_GROWTH, SLACK_MB = 1.2, 20
-# Published versions are kept for an hour, so they cannot level off sooner.
-BOUNDED = ("servers' memory", "dagster", "warehouse", "models", "logs", *(["published"] if MINUTES >= 180 else []))
+BOUNDED = ("servers' memory", "all memory", "dagster", "warehouse", "models", "logs", "published")
+BUDGET_MB = 6000
 
 
 def _drop(project, path, *lines):
@@ -73,6 +74,8 @@ def _judge(project, samples, events, trainings):
         first, middle, last = (statistics.median(values[n * third : (n + 1) * third]) for n in range(3))
         print(f"{name:<18}{first:8.0f}{middle:8.0f}{last:8.0f} MB by thirds, peak {max(values):.0f}")
         faults += [f"{name} keeps growing"] * (name in BOUNDED and last > MOST_GROWTH * middle + SLACK_MB)
+    runs_memory = max(map(operator.sub, samples["all memory"], samples["servers' memory"]))
+    faults += [f"the runs took {runs_memory:.0f} MB"] * (runs_memory > BUDGET_MB)
     finished = [event for event in events if event["event"] == "run_finished"]
     for domain in JOBS[:-1]:
         seconds = sorted(event["seconds"] for event in finished if event["domain"] == domain) or [0]
@@ -90,7 +93,7 @@ def soak(folder):
     project, samples, trained = Project(folder / "books"), defaultdict(list), set()
     subprocess.run([CASHOPS, "demo", project.root, "--no-up", "--no-train"], check=True, capture_output=True)
     with (project.rules / "settings.yaml").open("a") as settings:
-        settings.write(f"\ndagster_runs_kept: {RUNS_KEPT}\n")
+        settings.write(f"\ndagster_runs_kept: {RUNS_KEPT}\nmemory_budget: {BUDGET_MB}MB\n")
     [unit] = query(project.root, "select min(bill_unit_id) from collections.bill_units")[0].values()
     [account] = query(project.root, "select mode(gl_account) from cash.categorized_transactions")[0].values()
     before, output = len(_events(project)), folder / "up.log"

@@ -84,6 +84,15 @@ def test_the_latest_the_recent_and_the_pinned_versions_are_kept(published, monke
     assert {path.name for path in versions.table_path(project, "cash", "").iterdir()} == named
 
 
+def test_a_busy_hour_keeps_only_so_many_versions(published, monkeypatch):
+    monkeypatch.setattr(publishing, "VERSIONS_KEPT", 1)
+    monkeypatch.setattr(publishing, "MOST_KEPT_FOR_AGE", 2)
+    for name in ("Fees", "Rents"):
+        published.map(**{name: "4000 operating"})
+        published.publish()
+    assert versions.numbers(published.project, "cash") == [2, 3]
+
+
 def test_a_version_of_a_newer_format_is_refused(published):
     path = versions.manifest_path(published.project, "cash", 1)
     path.write_text(published.version.model_copy(update={"format": versions.FORMAT + 1}).model_dump_json())

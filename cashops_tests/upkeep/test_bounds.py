@@ -18,7 +18,7 @@ def take(project, work):
 
 
 def test_a_run_waits_for_room_but_collections_never_does(books):
-    books.write("rules/settings.yaml", "runs_at_once: 3", "threads: 12")
+    books.write("rules/settings.yaml", "runs_at_once: 3", "threads: 12", "memory_budget: 99GB")
     with ThreadPoolExecutor() as pool, ExitStack() as busy:
         shares = [busy.enter_context(budget.place(books.project, work)) for work in ("cash", "counterparties")]
         assert (shares, take(books.project, "collections")) == ([None, 6], None)
@@ -28,8 +28,29 @@ def test_a_run_waits_for_room_but_collections_never_does(books):
         assert not wait(waiting, 30).not_done
 
 
+def test_a_run_waits_for_memory_with_that_of_collections_set_aside(books, monkeypatch):
+    books.write("rules/settings.yaml", "memory_budget: 10GB")
+    for work, gigabytes in (("collections", 3), ("cash", 4), ("counterparties", 12), ("outlook", 2), ("cash", 1)):
+        monkeypatch.setattr(budget, "own_peak", lambda used=gigabytes: used * 10**9)
+        take(books.project, work)
+    with ThreadPoolExecutor() as pool:
+        for busy, fitting, too_large in (
+            ("cash", "outlook", "counterparties"),
+            ("counterparties", "collections", "cash"),
+        ):
+            with budget.place(books.project, busy):
+                assert wait([pool.submit(take, books.project, fitting)], 30).done
+                waiting = pool.submit(take, books.project, too_large)
+                assert not wait([waiting], 0.3).done
+            assert wait([waiting], 30).done
+        # 3 + 4 + 2 would fit, and so would 4 + 2 + 2 without collections.
+        with budget.place(books.project, "cash"), budget.place(books.project, "outlook"):
+            waiting = pool.submit(take, books.project, budget.TRAINING)
+            assert not wait([waiting], 0.3).done
+
+
 def test_training_takes_neither_an_edits_place_nor_its_threads(books):
-    books.write("rules/settings.yaml", "runs_at_once: 3", "threads: 12")
+    books.write("rules/settings.yaml", "runs_at_once: 3", "threads: 12", "memory_budget: 99GB")
     with locks.holding(books.project, budget.TRAINING), budget.place(books.project, budget.TRAINING):
         assert take(books.project, "cash") is None
         with budget.place(books.project, "collections"):
@@ -43,16 +64,20 @@ def test_old_runs_leave_nothing_behind_and_a_quiet_job_keeps_its_own(books):
         return dg.MaterializeResult(check_results=[dg.AssetCheckResult(passed=True)])
 
     books.write("rules/settings.yaml", "dagster_runs_kept: 1")
-    definitions = dg.Definitions([thing], jobs=[dg.define_asset_job(name) for name in ("quiet", "busy")])
     with launching.open_instance(books.project) as instance:
-        quiet, old, new = (
-            definitions.resolve_job_def(name).execute_in_process(instance=instance).run_id
-            for name in ("quiet", "busy", "busy")
+        quiet, older, old, new = (
+            dg.Definitions([thing], jobs=[dg.define_asset_job(name, description=release)])
+            .resolve_job_def(name)
+            .execute_in_process(instance=instance)
+            .run_id
+            for name, release in (("quiet", "1"), ("busy", "1"), ("busy", "2"), ("busy", "2"))
         )
+        snapshots = [instance.get_run_by_id(each).job_snapshot_id for each in (older, old)]
         assert list(books.project.dagster_home.rglob(f"{old}*"))
         history.trim(instance, books.project, ["quiet", "busy"])
         results = instance.event_log_storage.get_asset_check_execution_history(*thing.check_keys, limit=9)
         assert instance.get_run_ids() == [result.run_id for result in results] == [new, quiet]
+        assert list(map(instance.has_job_snapshot, snapshots)) == [False, True]
     assert list(books.project.dagster_home.rglob(f"{old}*")) == []
 
 

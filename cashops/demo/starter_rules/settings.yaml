@@ -3,7 +3,8 @@
 # timezone: America/New_York    # what "today" means; by default, this machine's zone
 # read_timeout_seconds: 1800    # for one file
 # memory_limit: 1GB             # for DuckDB, which spills to disk beyond it
-# runs_at_once: 4               # on one machine, each with that much memory; one place is kept for collections
+# memory_budget: 8GB            # for all runs together; by default, three quarters of the machine's
+# runs_at_once: 4               # on one machine; one place is kept for collections
 # dagster_runs_kept: 100        # of each job, in the Dagster UI
 # approvals:
 #   required: []                # actions that need a second person, such as [retract, reopen]
