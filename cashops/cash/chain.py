@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from cashops.cash import boundary, changes, feeds, patterns, rule_tables, sql, values
+from cashops.cash import boundary, categorising, changes, feeds, patterns, rule_tables, sql, values
 from cashops.cash.bank import matching, sequences
 from cashops.cash.checks import CHECKS
 from cashops.cash.forecast import (
@@ -89,7 +89,9 @@ CHAIN = Chain(
         ),
         "categorisation": (
             _python(actuals.PATTERN_MATCHES, patterns.pattern_matches, "substring_matches", "regex_matches"),
-            *_sql(actuals.RULE_MATCHES, actuals.CATEGORIZED_TRANSACTIONS, actuals.UNMATCHED_TRANSACTIONS),
+            *_sql(actuals.RULE_MATCHES),
+            categorising.STEP,
+            *_sql(actuals.UNMATCHED_TRANSACTIONS),
             *_sql(actuals.EXCLUDED_TRANSACTIONS, actuals.MAPPING_QUEUE, actuals.RULE_REPORT),
         ),
         "actuals": (

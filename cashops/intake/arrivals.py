@@ -2,9 +2,12 @@
 
 import logging
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 import sqlalchemy as sa
@@ -23,6 +26,8 @@ from cashops.storage.runs import Run
 log = logging.getLogger(__name__)
 
 FILES_PER_TRANSACTION = 200
+# Files of these sizes are read side by side. A smaller is not worth another process, and a larger needs the memory.
+SIDE_BY_SIDE = range(1_000_000, 40_000_000)
 # Reads a file and keeps the result, for a domain whose files are too many for a folder of readings each.
 Shelf = Callable[[Request, Worker], Stored]
 
@@ -52,6 +57,10 @@ def _related(db: sa.Connection, drop: Drop, feed: Feed, sha256: str) -> list[sa.
     return [row for row in found if row.feed == feed.name and feed.repeats(drop.path, row.path)]
 
 
+def _is_copy(one: Request, other: Request) -> bool:
+    return one.sha256 == other.sha256 and one.feed is other.feed
+
+
 def history(db: sa.Connection, domain: str) -> Sequence[sa.Row[Any]]:
     return db.execute(sa.select(arrivals).where(arrivals.c.domain == domain).order_by(arrivals.c.id)).all()
 
@@ -74,6 +83,7 @@ class Intake:
     left: list[Drop] = field(default_factory=list)
     strays: list[str] = field(default_factory=list)
     _options: dict[str, FeedOptions] = field(default_factory=dict)
+    _begun: dict[str, Future[Stored]] = field(default_factory=dict)
 
     def admit(self) -> None:
         project = self.run.project
@@ -85,6 +95,8 @@ class Intake:
         size = 1 if self.vet else FILES_PER_TRANSACTION
         for start in range(0, len(drops), size):
             self._admit(drops[start : start + size])
+        left = {drop.path for drop in self.left}
+        self.left = [drop for drop in drops if drop.path in left]  # in the order in which a sensor will see them
 
     def _request(self, feed: Feed, path: str, sha256: str) -> Request:
         folder = folder_of(path)
@@ -92,35 +104,58 @@ class Intake:
             self._options[folder] = self.feeds_file.options(folder)
         return Request(feed, path, sha256, self._options[folder], self.home_currency)
 
+    def _begin(self, request: Request, size: int) -> None:
+        project = self.run.project
+        if not self.shelf and size in SIDE_BY_SIDE and not request.cached(project):
+            self._begun[request.key] = self.worker.begin(partial(request.read, project, self.worker))
+
     def _stored(self, request: Request) -> Stored:
         if self.shelf:
             return self.shelf(request, self.worker)
-        if stored := request.cached(self.run.project):
+        begun = self._begun.pop(request.key, None)
+        if not begun and (stored := request.cached(self.run.project)):
             return stored
         log.info("Reading %s", request.path)
-        return request.read(self.run.project, self.worker)
+        return begun.result() if begun else request.read(self.run.project, self.worker)
 
     def _admit(self, drops: list[Drop]) -> None:
         """All are read before any is recorded, so that the database is locked only for a moment."""
-        read: list[tuple[Drop, Feed, str]] = []
+        kept: list[tuple[Drop, Request, bool]] = []
         with operations.reading(self.run.project) as db:
             for drop in drops:
-                feed = next((feed for feed in self.feeds if feed.holds(folder_of(drop.path))), None)
-                if not feed:
+                if feed := next((feed for feed in self.feeds if feed.holds(folder_of(drop.path))), None):
+                    with self._noting_refusal(drop):
+                        request = self._request(feed, drop.path, self._keep(drop))
+                        related = _related(db, drop, feed, request.sha256)
+                        is_new = self._supersedes(drop, request.sha256, related, quietly=True) is not None
+                        if is_new and not any(_is_copy(request, other) for _, other, _ in kept):
+                            self._begin(request, drop.size)
+                        kept.append((drop, request, is_new))
+                else:
                     self.strays.append(drop.path)
                     self.left.append(drop)
-                    continue
-                try:
-                    read.append((drop, feed, self._read(db, drop, feed, read)))
-                except Refused as refusal:
-                    self.problems += [replace(p, file=p.file or drop.path) for p in refusal.problems]
-                    self.left.append(drop)
+        read: list[tuple[Drop, Request]] = []
+        for drop, request, is_new in kept:
+            with self._noting_refusal(drop):
+                if is_new and not any(_is_copy(request, other) for _, other in read):
+                    stored = self._stored(request)
+                    if self.vet:
+                        self.vet(request, stored)
+                read.append((drop, request))
         if read:
             with operations.transaction(self.run.project) as db:
-                for drop, feed, sha256 in read:
-                    self._record(db, drop, feed, sha256)
+                for drop, request in read:
+                    self._record(db, drop, request.feed, request.sha256)
 
-    def _read(self, db: sa.Connection, drop: Drop, feed: Feed, read: list[tuple[Drop, Feed, str]]) -> str:
+    @contextmanager
+    def _noting_refusal(self, drop: Drop) -> Iterator[None]:
+        try:
+            yield
+        except Refused as refusal:
+            self.problems += [replace(p, file=p.file or drop.path) for p in refusal.problems]
+            self.left.append(drop)
+
+    def _keep(self, drop: Drop) -> str:
         project = self.run.project
         limits.check_size(drop.size)
         try:
@@ -129,12 +164,6 @@ class Intake:
             raise Refused(f"It cannot be opened ({error.strerror}). Allow cashops to read it, or remove it.") from None
         if Drop.of(project, drop.path) != drop:
             raise Refused("It is still being written. Run again when the copy has finished.")
-        is_copy = any(other == sha256 and its_feed is feed for _, its_feed, other in read)
-        if not is_copy and self._supersedes(drop, sha256, _related(db, drop, feed, sha256), quietly=True) is not None:
-            request = self._request(feed, drop.path, sha256)
-            stored = self._stored(request)
-            if self.vet:
-                self.vet(request, stored)
         return sha256
 
     def _record(self, db: sa.Connection, drop: Drop, feed: Feed, sha256: str) -> None:
@@ -175,9 +204,11 @@ class Intake:
     def loaded(self, known: Sequence[sa.Row[Any]]) -> list[LoadedFile]:
         """Each live file, read again from bronze if its feed's options have changed."""
         feeds = {feed.name: feed for feed in self.feeds}
+        live = [(each, self._request(feeds[each.feed], each.path, each.sha256)) for each in filter(is_live, known)]
+        for arrival, request in live:
+            self._begin(request, arrival.size)
         files = []
-        for arrival in filter(is_live, known):
-            request = self._request(feeds[arrival.feed], arrival.path, arrival.sha256)
+        for arrival, request in live:
             try:
                 files.append(LoadedFile(arrival.id, arrival.arrived_at, request, self._stored(request)))
             except Refused as refusal:

@@ -1,5 +1,6 @@
 """The start of any domain's run: fixes its rules, its files and what people have decided."""
 
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -19,6 +20,8 @@ from cashops.storage.problems import Problem
 from cashops.storage.runs import Run
 from cashops.storage.settings import ProjectSettings
 from cashops.storage.versions import Version
+
+MOST_READERS = 4
 
 
 @dataclass(frozen=True)
@@ -73,7 +76,8 @@ def take_in(
     project = run.project
     models = fingerprints.trained_models(project, domain)
     lent = borrowing.lenders(project, domain)
-    with Worker((shared.project or ProjectSettings()).read_timeout_seconds) as worker:
+    chosen = shared.project or ProjectSettings()
+    with Worker(chosen.read_timeout_seconds, min(chosen.threads or os.cpu_count() or 1, MOST_READERS)) as worker:
         intake = None
         if shared.feeds and currency is not None:
             intake = Intake(run, domain, feeds, shared.feeds, currency, worker, vet, shelf)

@@ -146,6 +146,7 @@ def execute(domain: Domain, run: Run, con: DuckDBPyConnection, selection: Select
 
 
 def _build(builder: Builder, selection: Selection, report: Report) -> None:
+    blocked: list[str] = []
     for name, step in builder.chain.steps.items():
         try:
             if name in selection.tables:
@@ -159,7 +160,10 @@ def _build(builder: Builder, selection: Selection, report: Report) -> None:
             ) from None
         report.verdicts += verdicts
         if blocked := [sentence for verdict in verdicts if verdict.blocks for sentence in verdict.sentences]:
-            raise Refused(*blocked)
+            break
+    builder.warehouse.save_verdicts()
+    if blocked:
+        raise Refused(*blocked)
 
 
 def _publish(domain: Domain, run: Run, builder: Builder, pinned: Pinned, reuse: bool) -> Version:

@@ -1,8 +1,10 @@
-"""Reads files in a child process, so that one which hangs or exhausts memory can be stopped and named."""
+"""Reads files in child processes, so that one which hangs or exhausts memory can be stopped and named."""
 
 import subprocess
 import sys
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from multiprocessing.connection import Connection, Pipe
 from typing import Any, Self, TypeVar
 
@@ -11,37 +13,54 @@ from cashops.storage.problems import Problem, Refused
 T = TypeVar("T")
 
 
+class _Child:
+    def __init__(self) -> None:
+        self.pipe, theirs = Pipe()
+        # -P keeps the current folder, which may hold anything, off the import path.
+        command = [sys.executable, "-P", "-m", __name__, str(theirs.fileno())]
+        self.process = subprocess.Popen(command, pass_fds=[theirs.fileno()], start_new_session=True)
+        theirs.close()
+
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.wait()
+
+
 class Worker:
-    def __init__(self, timeout: float) -> None:
-        self._timeout = timeout
-        self._child: tuple[subprocess.Popen[bytes], Connection] | None = None
+    def __init__(self, timeout: float, at_once: int = 1) -> None:
+        self._timeout, self._pool = timeout, ThreadPoolExecutor(at_once)
+        self._children: list[_Child] = []
+        self._idle: list[_Child] = []
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._stop()
+        self._pool.shutdown(wait=False, cancel_futures=True)
+        for child in self._children:
+            child.stop()
+        self._pool.shutdown()
+        for child in self._children:  # now with any that was just starting
+            child.stop()
+            child.pipe.close()
 
-    def _stop(self) -> None:
-        if self._child:
-            process, pipe = self._child
-            process.kill()
-            process.wait()
-            pipe.close()
-            self._child = None
+    def begin(self, reading: Callable[[], T]) -> Future[T]:
+        """For something that will `call`, while the caller goes on to the next file."""
+        return self._pool.submit(reading)
+
+    def _take(self) -> _Child:
+        with suppress(IndexError):
+            return self._idle.pop()
+        self._children.append(child := _Child())
+        return child
 
     def call(self, file: str, function: Callable[..., T], *arguments: Any) -> T:
-        if not self._child:
-            ours, theirs = Pipe()
-            # -P keeps the current folder, which may hold anything, off the import path.
-            command = [sys.executable, "-P", "-m", __name__, str(theirs.fileno())]
-            self._child = subprocess.Popen(command, pass_fds=[theirs.fileno()], start_new_session=True), ours
-            theirs.close()
-        pipe = self._child[1]
+        child = self._take()
         try:
-            pipe.send((function, arguments))
-            if pipe.poll(self._timeout):
-                outcome: T | BaseException = pipe.recv()
+            child.pipe.send((function, arguments))
+            if child.pipe.poll(self._timeout):
+                outcome: T | BaseException = child.pipe.recv()
+                self._idle.append(child)
                 if isinstance(outcome, BaseException):
                     raise outcome
                 return outcome
@@ -51,7 +70,7 @@ class Worker:
             )
         except (EOFError, ConnectionError):
             message = "The reader stopped, probably for lack of memory. Split the file, or save it as CSV."
-        self._stop()
+        child.stop()
         raise Refused(Problem(message, file))
 
 

@@ -119,8 +119,7 @@ class Builder:
         if self._is_patched(name) and len(fresh) == len(stamps) and not any(verdict.blocks for verdict in fresh):
             layer = self.warehouse.layers[name]
             layer.checked, layer.checked_day = layer.revision, self._day
-        if fresh:
-            self.warehouse.record(self.chain.steps[name].table, fresh)
+        self.warehouse.record(fresh)
         return [self.warehouse.verdicts[name, check] for check in stamps]
 
     def _schema_problems(self, name: str) -> pl.DataFrame:

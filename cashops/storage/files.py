@@ -83,4 +83,5 @@ def digest(*parts: object) -> str:
 def code_version() -> str:
     """A hash of the installed source, so that an upgrade rebuilds whatever is rebuildable."""
     package = Path(__file__).parent.parent
-    return digest([path.read_bytes() for path in sorted([*package.rglob("*.py"), *package.rglob("*.sql")])])[:12]
+    sources = sorted(path for path in package.rglob("*") if path.suffix in (".py", ".sql"))
+    return hashlib.sha256(b"\0".join(path.read_bytes() for path in sources)).hexdigest()[:12]

@@ -1,7 +1,6 @@
 """Turns a checked warehouse into a new published version, and clears old ones away."""
 
 import logging
-import os
 from collections.abc import Collection
 from datetime import datetime, timedelta
 
@@ -33,7 +32,8 @@ def _published(builder: Builder, run: Run, table: Table, reuse: bool, cited: Col
             stated = versions.hash_path(run.project, table.domain, file)
             stated.parent.mkdir(parents=True, exist_ok=True)
             with replacing(path) as draft:
-                warehouse.con.sql(sql).write_parquet(os.fspath(draft))
+                # A column with more values than this is mostly ids, and trying a dictionary on it is wasted.
+                warehouse.con.execute(f"copy ({sql}) to ? (format parquet, dictionary_size_limit 4096)", [str(draft)])
                 stated.unlink(missing_ok=True)
             stated.write_text(file_hash(path), encoding="ascii")
         return file

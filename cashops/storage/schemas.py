@@ -1,16 +1,21 @@
-"""Checks a table against its declaration: with pandera, or in SQL when it is too large to bring into memory."""
+"""Checks a table against its declaration. One query finds whether it holds, and pandera says which values do not."""
 
-import pandera.polars as pa
+from typing import TYPE_CHECKING
+
 import polars as pl
 from duckdb import DuckDBPyConnection
-from pandera.errors import SchemaErrors
 
 from cashops.storage.tables import Table
+
+if TYPE_CHECKING:
+    from pandera.polars import DataFrameSchema
 
 MOST_ROWS_FOR_PANDERA = 50_000
 
 
-def pandera_schema(table: Table) -> pa.DataFrameSchema:
+def pandera_schema(table: Table) -> "DataFrameSchema":
+    import pandera.polars as pa  # it takes longer to import than all of a run's tables take to check
+
     columns = {
         column.name: pa.Column(
             column.kind.polars,
@@ -27,12 +32,17 @@ def pandera_schema(table: Table) -> pa.DataFrameSchema:
 
 def violations(con: DuckDBPyConnection, table: Table, rows: int, part: str | None = None) -> list[str]:
     """`part` names a view of those rows of a large table that need checking."""
-    if rows <= MOST_ROWS_FOR_PANDERA:
-        return _by_pandera(table, con.table(table.qualified).pl())
-    return _by_pandera(table, con.table(table.qualified).limit(0).pl()) or _by_sql(con, table, part or table.qualified)
+    stored = con.table(table.qualified)
+    declared = [(column.name, column.kind.value) for column in table.columns]
+    if list(zip(stored.columns, map(str, stored.types), strict=True)) != declared:
+        return _by_pandera(table, stored.limit(0).pl()) or [f"{table.qualified}: its columns are not as declared"]
+    found = _by_sql(con, table, part or table.qualified)
+    return (found and rows <= MOST_ROWS_FOR_PANDERA and _by_pandera(table, stored.pl())) or found
 
 
 def _by_pandera(table: Table, frame: pl.DataFrame) -> list[str]:
+    from pandera.errors import SchemaErrors
+
     try:
         pandera_schema(table).validate(frame, lazy=True)
     except SchemaErrors as errors:
@@ -41,19 +51,17 @@ def _by_pandera(table: Table, frame: pl.DataFrame) -> list[str]:
 
 
 def _by_sql(con: DuckDBPyConnection, table: Table, relation: str) -> list[str]:
-    tests = {f"{c.name} is blank": f'"{c.name}" is null' for c in table.columns if not c.nullable}
+    counts = {f"{c.name} is blank": f'count(*) - count("{c.name}")' for c in table.columns if not c.nullable}
     for column in table.columns:
         if column.values:
             listed = ", ".join(f"'{value}'" for value in column.values)
-            tests[f"{column.name} is none of {listed}"] = f'"{column.name}" not in ({listed})'
-    counts = [f"count(*) filter ({test})" for test in tests.values()]
-    [found] = con.execute(f"select {', '.join([*counts, '0'])} from {relation}").fetchall()
-    faults = dict(zip(tests, found, strict=False))
+            counts[f"{column.name} is none of {listed}"] = f'count(*) filter ("{column.name}" not in ({listed}))'
     key = ", ".join(f'"{name}"' for name in table.key)
-    # Hashes are much cheaper to count than keys, and if none repeats then no key does.
-    for counted in (f"hash({key})", f"({key})") if key else ():
-        [(repeats,)] = con.execute(f"select count(*) - count(distinct {counted}) from {relation}").fetchall()
-        faults[f"the key ({', '.join(table.key)}) repeats"] = repeats
-        if not repeats:
-            break
+    repeats = f"the key ({', '.join(table.key)}) repeats"
+    if key:  # hashes are much cheaper to count than keys, and if none repeats then no key does
+        counts[repeats] = f"count(*) - count(distinct hash({key}))"
+    [found] = con.execute(f"select {', '.join([*counts.values(), 'count(*)'])} from {relation}").fetchall()
+    faults = dict(zip(counts, found, strict=False))
+    if faults.get(repeats):
+        [(faults[repeats],)] = con.execute(f"select count(*) - count(distinct row({key})) from {relation}").fetchall()
     return [f"{table.qualified}: {fault} in {n:,} rows" for fault, n in faults.items() if n]

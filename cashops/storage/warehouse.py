@@ -61,6 +61,8 @@ class Warehouse:
 
     def __init__(self, con: DuckDBPyConnection) -> None:
         self.con = con
+        self._unsaved: set[str] = set()
+        self._frames: dict[str, pl.DataFrame] = {}
         con.execute("set enable_progress_bar = false")  # it would be drawn in the server's log
         con.execute("create schema if not exists meta")
         con.execute(f"create table if not exists meta.format as select {FORMAT} as number")
@@ -105,7 +107,7 @@ class Warehouse:
         with self._transaction():
             patch = begin()
             work(patch)
-            self._store_layer(table, patch.layer)
+            self._store_layer(table.name, patch.layer)
             self._store_stamp(table, stamp, patch.layer.rows)
         self.layers[table.name] = patch.layer
         return self._remember(table, stamp, patch.layer.rows)
@@ -116,32 +118,44 @@ class Warehouse:
         layer.floor, layer.floor_day = layer.revision, day
         with self._transaction():
             self.con.execute(f"delete from journal.{table.name}")
-            self._store_layer(table, layer)
+            self._store_layer(table.name, layer)
 
-    def _store_layer(self, table: Table, layer: Layer) -> None:
-        self.con.execute("delete from meta.layers where name = ?", [table.name])
-        self.con.execute("insert into meta.layers values (?, ?)", [table.name, json.dumps(vars(layer))])
+    def _store_layer(self, name: str, layer: Layer) -> None:
+        self.con.execute("delete from meta.layers where name = ?", [name])
+        self.con.execute("insert into meta.layers values (?, ?)", [name, json.dumps(vars(layer))])
 
     def _store_stamp(self, table: Table, stamp: str, rows: int) -> None:
-        self.con.execute("delete from meta.built where name = ?", [table.name])
-        self.con.execute("delete from meta.verdicts where table_name = ?", [table.name])
+        if table.name in self.built:
+            self.con.execute("delete from meta.built where name = ?", [table.name])
+            self.con.execute("delete from meta.verdicts where table_name = ?", [table.name])
         self.con.execute("insert into meta.built values (?, ?, ?)", [table.name, stamp, rows])
 
     def _remember(self, table: Table, stamp: str, rows: int) -> Built:
         self.verdicts = {key: verdict for key, verdict in self.verdicts.items() if verdict.table != table.name}
+        self._frames.pop(table.name, None)
         self.built[table.name] = Built(stamp, rows)
         return self.built[table.name]
 
-    def record(self, table: Table, verdicts: list[Verdict]) -> None:
-        with self._transaction():
-            if table.name in self.layers:
-                self._store_layer(table, self.layers[table.name])
-            for verdict in verdicts:
-                key = [verdict.table, verdict.check]
-                self.con.execute("delete from meta.verdicts where table_name = ? and name = ?", key)
-                self.con.execute("insert into meta.verdicts values (?, ?, ?)", [*key, json.dumps(asdict(verdict))])
+    def record(self, verdicts: list[Verdict]) -> None:
         self.verdicts |= {(verdict.table, verdict.check): verdict for verdict in verdicts}
+        self._unsaved |= {verdict.table for verdict in verdicts}
+
+    def save_verdicts(self) -> None:
+        """All at once, which is much quicker. If the run dies first, the next one only checks again."""
+        if not self._unsaved:
+            return
+        rows = [(*key, json.dumps(asdict(verdict))) for key, verdict in self.verdicts.items()]
+        with self._transaction():
+            for name in self._unsaved & self.layers.keys():
+                self._store_layer(name, self.layers[name])
+            self.con.execute("delete from meta.verdicts")
+            frame = pl.DataFrame(rows, ["table_name", "name", "verdict"], orient="row")
+            run_sql(self.con, "insert into meta.verdicts from pinned_verdicts", {"verdicts": frame})
+        self._unsaved = set()
 
     def frame(self, table: Table) -> pl.DataFrame:
         """A table of modest size, in a fixed order."""
-        return query(self.con, f"from {table.qualified} order by {', '.join(table.key) or 'all'}", {})
+        if table.name not in self._frames:
+            ordered = f"from {table.qualified} order by {', '.join(table.key) or 'all'}"
+            self._frames[table.name] = query(self.con, ordered, {})
+        return self._frames[table.name].clone()

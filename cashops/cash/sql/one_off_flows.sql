@@ -1,11 +1,14 @@
-with by_id as (
-    select one_off_id, cash_date, entry.parameter, direction, sum(signed_amount) as amount
-    from cash.categorized_transactions as entry
-    cross join unnest(list_distinct([entry.unique_id, entry.transaction_id])) as named (id)
-    join cash.one_offs on one_offs.unique_id = named.id and coalesce(one_offs.ledger, entry.ledger) = entry.ledger
+with named as not materialized (
+    select unique_id as id, * from cash.categorized_transactions
+    union all
+    select transaction_id, * from cash.categorized_transactions where transaction_id != unique_id
+),
+
+by_id as (
+    select one_off_id, cash_date, named.parameter, direction, sum(signed_amount) as amount
+    from named
+    join cash.one_offs on one_offs.unique_id = named.id and coalesce(one_offs.ledger, named.ledger) = named.ledger
     where section != 'excluded'
-        and (entry.unique_id in (select unique_id from cash.one_offs)
-            or entry.transaction_id in (select unique_id from cash.one_offs))
     group by all
 )
 

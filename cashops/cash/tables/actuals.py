@@ -130,6 +130,7 @@ CATEGORIZED_TRANSACTIONS = table(
     "Every row that passed the prefilters, with its parameter and the rule that decided it.",
     *_ENTRY,
     *_CATEGORY,
+    key=("ledger", "unique_id"),
 )
 UNMATCHED_TRANSACTIONS = table(
     "unmatched_transactions",

@@ -134,7 +134,7 @@ group by parameter having change != 0 order by abs(change) desc, parameter
 
 
 def _actuals(version: Version) -> tuple[str, ...]:
-    return version.tables["categorized_transactions"].file, version.tables["accounts"].file
+    return *version.tables["categorized_transactions"].files, version.tables["accounts"].file
 
 
 def _causes(con: DuckDBPyConnection, old: Version, new: Version) -> None:
