@@ -31,7 +31,7 @@ def test_patched_rows_are_published_as_those_made_afresh(books, monkeypatch, mos
     books.drop(header, *(f"{n},2024-01-{1 + n % 28:02},{n + 1},{ACCOUNTS[n % 12]}" for n in range(36)))
     # The same ids in another ledger, on other accounts.
     books.write("rules/feeds.yaml", "cash/transactions/branch: {ledger: branch}")
-    books.write("data/inbox/cash/transactions/branch/a.csv", header, *(f"{n},2024-01-31,9,{4005 + n}" for n in range(3)))
+    books.drop(header, *(f"{n},2024-01-31,9,{4005 + n}" for n in range(3)), name="branch/a.csv")
     deltas = 0
     for _ in range(5):
         edit(books, chance)
