@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/python -m pytest --quiet --numprocesses auto --dist worksteal
 
-.PHONY: install demo test test-faults test-cluster test-browser screenshots lint snapshots bench
+.PHONY: install demo test test-faults test-fuzzing test-cluster test-browser test-acceptance screenshots lint snapshots bench
 
 install: .venv/installed
 
@@ -23,6 +23,10 @@ test: install
 test-faults: install
 	$(PYTEST) -m faults
 
+# The quick part of those.
+test-fuzzing: install
+	$(BIN)/python -m pytest --quiet -m faults cashops_tests/faults/test_fuzzing.py
+
 # Needs PostgreSQL and Redis, which it starts on loopback. The lifecycle's own tests run again, in PostgreSQL.
 test-cluster: install
 	$(PYTEST) --postgres -m "not faults" \
@@ -31,6 +35,10 @@ test-cluster: install
 # Needs Debian's chromium. The tests share one console, so they run one at a time.
 test-browser: install
 	$(BIN)/python -m pytest --quiet -m browser cashops_tests/console
+
+# Checks of the command line on public data, which are kept beside the checkout.
+test-acceptance: install
+	$(PYTEST) ../shared/acceptance
 
 # Takes the pictures in docs/images again, from a new demo.
 screenshots: install

@@ -116,5 +116,5 @@ def test_batches_give_what_one_does(register, monkeypatch):
     register.records(*rows, {"legal_name": "Cedar SARL", "address": "4 Rue Basse", "risk_rating": "H"})
     sql = "select * exclude (source_extract_date) from counterparties.records order by record_id"
     whole = register.rows(sql)
-    monkeypatch.setattr("cashops.counterparties.conforming.records.BATCH", 1)
+    monkeypatch.setattr("cashops.counterparties.batches.BATCH", 1)
     assert register.on("2026-06-01").rows(sql) == whole

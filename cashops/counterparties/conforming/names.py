@@ -45,13 +45,15 @@ def distinctions(names: pl.Series, keys: pl.Series, address_keys: pl.Series, voc
 
     `name_letters` has the last lone letter, as in Fund A; or the ideographs, since different ones can sound the same.
     """
-    marks = keys.str.extract_all(rf"[0-9]+|(?-u:\b)(?:{'|'.join(vocabulary.markers)})(?-u:\b)")
+    mark = rf"[0-9]+|(?-u:\b)(?:{'|'.join(vocabulary.markers)})(?-u:\b)"
+    marked = keys.str.contains(mark).arg_true()  # few are, and lists are slow
     # Some sources add the house number to a name. A short one may as well be the company's own.
-    marks = marks.list.set_difference(address_keys.fill_null("").str.extract_all("^[0-9]{3,}"))
+    houses = address_keys.gather(marked).fill_null("").str.extract_all("^[0-9]{3,}")
+    marks = keys.gather(marked).str.extract_all(mark).list.set_difference(houses).list.sort().list.join(" ")
     han = pl.when(names.str.contains(r"\p{Han}")).then(names).str.replace_all(rf"{_HAN_LEGAL_FORMS}|\P{{Han}}", "")
     lone = keys.str.extract_all(r"(?-u:\b)[a-z](?-u:\b)").list.last()
     return pl.select(
-        name_marks=marks.list.sort().list.join(" ").replace("", None),
+        name_marks=keys.clear(len(keys)).scatter(marked, marks).replace("", None),
         name_letters=han.fill_null(pl.lit(lone)).replace("", None),
     )
 

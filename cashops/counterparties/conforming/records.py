@@ -1,14 +1,12 @@
 """Counterparty records, conformed."""
 
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
 
 import polars as pl
 
+from cashops.counterparties.batches import in_batches
 from cashops.counterparties.conforming import identifiers, names, values
 from cashops.counterparties.conforming.vocabulary import Vocabulary
-
-BATCH = 125_000
 
 
 def listing(failed: Mapping[str, pl.Series]) -> pl.Series:
@@ -19,9 +17,7 @@ def listing(failed: Mapping[str, pl.Series]) -> pl.Series:
 
 def conform(rows: pl.DataFrame, vocabulary: Vocabulary) -> pl.DataFrame:
     """Adds the keys that matching uses. Each row's result depends on that row alone."""
-    batches = [rows.slice(start, BATCH) for start in range(0, len(rows) or 1, BATCH)]
-    with ThreadPoolExecutor(pl.thread_pool_size()) as pool:  # Polars gives a column's text only one core
-        return pl.concat(pool.map(lambda batch: _conformed(batch, vocabulary), batches), rechunk=True)
+    return in_batches(rows, lambda batch: _conformed(batch, vocabulary))
 
 
 def _conformed(rows: pl.DataFrame, vocabulary: Vocabulary) -> pl.DataFrame:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import polars as pl
 
+from cashops.counterparties.batches import in_batches
 from cashops.counterparties.conforming.identifiers import IDENTIFIERS
 from cashops.counterparties.conforming.vocabulary import Vocabulary
 from cashops.counterparties.resolution import words
@@ -53,6 +54,10 @@ def _word_keys(names: pl.Series, vocabulary: Vocabulary) -> dict[str, Array]:
 
 def keys_of(records: pl.DataFrame, vocabulary: Vocabulary) -> pl.DataFrame:
     """Each record's keys depend on that record alone."""
+    return in_batches(records.select(COLUMNS), lambda batch: _keys(batch, vocabulary))
+
+
+def _keys(records: pl.DataFrame, vocabulary: Vocabulary) -> pl.DataFrame:
     name, address = pl.col("name_key"), pl.col("address_key")
     joined = name.str.replace_all(" ", "", literal=True)
     long = pl.when(name.str.count_matches(" ", literal=True) >= 2).then(name)

@@ -1,5 +1,7 @@
 """What scoring knows of some records, as arrays that are indexed by a record's position among them."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import polars as pl
 
@@ -22,8 +24,12 @@ class Profiles:
 
     def __init__(self, records: pl.DataFrame, keys: pl.DataFrame, ties: pl.DataFrame, weights: pl.DataFrame) -> None:
         self.records, self.ties = records, ties
-        self.names = Words(records["name_key"], NAME_WIDTH, weights.filter(field="name_key"))
-        self.addresses = Words(records["address_key"], ADDRESS_WIDTH, weights.filter(field="address_key"))
+        with ThreadPoolExecutor(2) as pool:
+            self.names, self.addresses = pool.map(
+                lambda field, width: Words(records[field], width, weights.filter(field=field)),
+                ("name_key", "address_key"),
+                (NAME_WIDTH, ADDRESS_WIDTH),
+            )
         self.country = codes(records["place"].str.head(2))
         self.region = codes(records["place"].str.slice(3).replace("", None))
         self.day: Array = records["incorporation_date"].cast(pl.Int32).fill_null(NO_DATE).to_numpy().astype(np.int64)
