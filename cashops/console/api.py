@@ -19,6 +19,7 @@ from starlette.exceptions import HTTPException
 from cashops.actions import idempotency, uploads
 from cashops.actions.collections import receipts
 from cashops.actions.idempotency import Conflict
+from cashops.actions.watching import metrics
 from cashops.console import access, registry
 from cashops.console.access import Forbidden, SignedOut
 from cashops.console.exports import board_pack, tables
@@ -141,6 +142,12 @@ def export(request: Request) -> Response:
     return _file(visit, board_pack.file_name(visit), board_pack.written(visit))
 
 
+def scrape(request: Request) -> Response:
+    """Metrics, in Prometheus's text format."""
+    visit = _visit(request)
+    return Response(metrics.text(visit.project, visit.now), media_type=metrics.CONTENT_TYPE)
+
+
 async def upload(request: Request, name: str) -> Uploaded:
     """Put a file, which is the body, aside to be inspected and loaded. Sending it twice is harmless."""
     visit = _visit(request)
@@ -179,6 +186,7 @@ def install(app: FastAPI) -> None:
         _add(router, endpoint)
     router.add_api_route("/me", me, tags=["people"], operation_id="me")
     router.add_api_route("/board-pack", export, tags=["cash"], operation_id="board_pack", response_class=Response)
+    router.add_api_route("/metrics", scrape, tags=["operations"], operation_id="prometheus", response_class=Response)
     router.add_api_route(
         UPLOADS.removeprefix(PREFIX), upload, methods=["POST"], tags=["uploads"], operation_id="upload"
     )

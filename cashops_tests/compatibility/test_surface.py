@@ -13,6 +13,7 @@ from cashops.cash.settings import CashSettings
 from cashops.cli.main import app
 from cashops.collections.settings import CollectionsSettings
 from cashops.console import guard, registry
+from cashops.console.app import without_pages
 from cashops.demo.starter import STARTER_RULES
 from cashops.graph.assembly import definitions_for
 from cashops.storage.files import visible_files
@@ -42,6 +43,8 @@ def commands(name, command):
 
 def routes():
     yield from (f"route {path}" for path in guard.PROBES)
+    declared = {registry.PREFIX + endpoint.path for endpoint in registry.everything()}
+    yield from (f"route {path}" for path in without_pages().openapi()["paths"].keys() - declared)
     for endpoint in registry.everything():
         yield f"route {endpoint.style} {endpoint.path}"
         yield from (f"route {endpoint.style} {endpoint.path} {name}" for name in endpoint.arguments.model_fields)
