@@ -5,8 +5,11 @@ Run it for each release, and never change an archive afterwards. Every later rel
 
 import json
 import shutil
+import sqlite3
 import tarfile
 import tempfile
+import uuid
+from contextlib import closing as closed
 from datetime import UTC, date, datetime
 from decimal import Decimal
 from importlib.metadata import version
@@ -17,8 +20,11 @@ import sqlalchemy as sa
 from cashops.actions import catalogue, closing, credentials, identities, restoring, retraction, users
 from cashops.actions.actors import Actor, Role
 from cashops.actions.collections import decisions
+from cashops.intake.connectors import extracting
+from cashops.intake.connectors.fetching import Request
 from cashops.storage import migrating, operations, versions
 from cashops.storage.project import Project
+from cashops.storage.runs import Run
 from cashops_tests.faults import trials
 from cashops_tests.faults.stories import DAYS, STORIES
 
@@ -32,6 +38,7 @@ LASTING = [
     "select action_id, record_id, step, action, due_on, state from collections.collection_actions",
     "select source, record_id, counterparty_id from counterparties.entity_members",
 ]
+_CONNECTOR = "erp: {feed: cash/transactions, sql: {url: 'sqlite:///erp.db', table: gl, key: unique_id, watermark: n}}"
 
 
 def lasting(project, queries):
@@ -52,6 +59,15 @@ def counts(project):
     return found
 
 
+def extract(project, number):
+    """Adds a row to the connector's source, and returns what an extract then delivers."""
+    with closed(sqlite3.connect(project.root / "erp.db", isolation_level=None)) as erp:
+        erp.execute("create table if not exists gl (unique_id text, post_date text, amount text, n integer)")
+        erp.execute("insert into gl values (?, '2024-02-06', '7.50', ?)", (f"erp{number}", number))
+    run = Run(project, uuid.uuid4().hex, DAYS[0], DAYS[0], datetime.now(UTC))
+    return [project.inbox / delivery.path for delivery in extracting.extract(run, "erp", Request()).deliveries]
+
+
 def _decide(project, actor, now):
     with versions.connect(project, [("counterparties", versions.current(project, "counterparties"))]) as con:
         same = identities.same(con, "core/1", "core/2", "A merger")
@@ -69,6 +85,8 @@ def _live(project):
     """Returns a token."""
     actor, now = Actor(USER, "test", frozenset(Role)), datetime(2024, 3, 1, 12, tzinfo=UTC)
     trials.write(project, {"data/inbox/cash/transactions/wrong.csv": "unique_id,post_date,amount\nx,2024-02-05,9"})
+    trials.write(project, {"rules/connectors.yaml": _CONNECTOR})
+    extract(project, 1)
     for number, day in enumerate(DAYS):
         for name in trials.DOMAINS:
             trials.write(project, STORIES[name][number])

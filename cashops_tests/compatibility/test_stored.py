@@ -5,6 +5,7 @@ import tarfile
 from datetime import UTC, date, datetime
 
 import duckdb
+import polars as pl
 import pytest
 
 from cashops.actions import credentials, restoring, users
@@ -42,6 +43,10 @@ def test_a_stored_project_opens_whole_and_runs_on(stored):
         assert integrity.damaged_versions(project, name) == {}
     assert lasts(project, expected)
     assert trials.sent(project) == sent != []
+
+
+def test_a_stored_connector_goes_on_from_its_watermark(stored):
+    assert pl.read_parquet(storing.extract(stored[0], 2))["unique_id"].to_list() == ["erp2"]
 
 
 def test_a_stored_backup_is_restored(stored, tmp_path):
