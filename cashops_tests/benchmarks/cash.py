@@ -6,6 +6,8 @@ import sys
 import time
 from datetime import UTC, datetime
 
+from ruamel.yaml import YAML
+
 from cashops.storage import versions
 from cashops_tests.benchmarks import cash_data
 from cashops_tests.benchmarks.measuring import CASHOPS, empty_chain, free_port, measure, median, query, report, wait_for
@@ -18,8 +20,7 @@ def run_cash(root):
     return measure(CASHOPS, "-C", root, "run", "cash", "--no-train")
 
 
-def first_load_and_edits(folder, transactions, targets):
-    project = cash_data.demo_ledger(folder / "ledger", transactions, TODAY)
+def first_load_and_edits(project, transactions, targets):
     first = run_cash(project.root)
     empty, edits = [], []
     for _ in range(3):  # in turn, so that a slow minute falls on both
@@ -32,11 +33,17 @@ def first_load_and_edits(folder, transactions, targets):
 
 
 def chain(folder):
-    first_load_and_edits(folder, MILLION, (4, 1.5))
+    first_load_and_edits(cash_data.demo_ledger(folder / "ours", MILLION, TODAY), MILLION, (4, 1.5))
+    print("With Dagster's own event log")
+    project = cash_data.demo_ledger(folder / "stock", MILLION, TODAY)
+    config = YAML().load(project.dagster_home / "dagster.yaml")
+    del config["event_log_storage"]
+    YAML().dump(config, project.dagster_home / "dagster.yaml")
+    first_load_and_edits(project, MILLION, (4, 1.5))
 
 
 def large(folder):
-    first_load_and_edits(folder, 10 * MILLION, (None, None))
+    first_load_and_edits(cash_data.demo_ledger(folder, 10 * MILLION, TODAY), 10 * MILLION, (None, None))
 
 
 def up(folder):
