@@ -11,6 +11,5 @@ _TEMPLATES = Environment(loader=FileSystemLoader(Path(__file__).parent), undefin
 
 @cache
 def read(name: str, **names: object) -> str:
-
     text = (Path(__file__).parent / f"{name}.sql").read_text(encoding="utf-8")
     return _TEMPLATES.get_template(f"{name}.sql").render(names) if "{%" in text or "{{" in text else text

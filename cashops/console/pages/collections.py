@@ -1,6 +1,7 @@
 """Collections: ageing and results, the worklist, the accounts, and what has gone wrong."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, get_args
 
 from cashops.console.endpoints import casework, collections
@@ -197,7 +198,9 @@ async def parallel_run(screen: Screen) -> None:
     with parts.heading("Parallel run", "What cashops decided in shadow, beside what the legacy engine did."):
         for label, live in (("Cut over", True), ("Roll back", False)) if screen.may(casework.switch) else ():
             parts.button(
-                screen, label, forms.opener(screen, casework.switch, label, f"{label} a segment", {"live": live})
+                screen,
+                label,
+                partial(forms.write, screen, casework.switch, label, f"{label} a segment", {"live": live}),
             )
     if not (await screen.page(collections.report, name="agreement")).total:
         advice = "Run in shadow, and upload the legacy engine's records and actions to billing/legacy."

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from datetime import date
+from functools import partial
 
 from cashops.console import access, wording
 from cashops.console.endpoints import counterparties
@@ -149,7 +150,7 @@ async def card(screen: Screen) -> None:
             parts.button(
                 screen,
                 "Merge with…",
-                forms.opener(screen, counterparties.same, "Merge", f"{who} is the same as", {"one": who}),
+                partial(forms.write, screen, counterparties.same, "Merge", f"{who} is the same as", {"one": who}),
             )
     notes = [f"{found.retired_id} was retired, and is now {who}."] if found.retired_id else []
     notes += [f"It was also known as {', '.join(found.retired_ids)}."] if found.retired_ids else []

@@ -1,5 +1,7 @@
 """The collections policy, its simulation, and the wording of notices."""
 
+from functools import partial
+
 from cashops.collections import rules as policy_files
 from cashops.collections import settings, wording
 from cashops.console.endpoints import casework, collections, rules
@@ -43,8 +45,8 @@ async def policy(screen: Screen) -> None:
         with parts.box("controls"):
             if screen.may(collections.simulate):
                 parts.button(screen, "Simulate", lambda: _simulate(screen))
-                replan = forms.opener(
-                    screen, casework.replan, "Replan", "Replan live records", about=casework.replan.doc
+                replan = partial(
+                    forms.write, screen, casework.replan, "Replan", "Replan live records", about=casework.replan.doc
                 )
                 parts.button(screen, "Replan", replan)
     await show_file(screen, _FILES[chosen])

@@ -1,5 +1,7 @@
 """One bill unit: where it stands, what can be done about it, and its timeline."""
 
+from functools import partial
+
 from cashops.console import wording
 from cashops.console.endpoints import casework, collections
 from cashops.console.endpoints.collections import Unit
@@ -19,8 +21,8 @@ def _buttons(screen: Screen, unit: Unit, record: Row) -> None:
         label: str, endpoint: Endpoint[Done], main: bool = False, initial: Row | None = None, **given: object
     ) -> None:
         title = f"{label}: {unit.name or unit.bill_unit_id}"
-        form = forms.opener(
-            screen, endpoint, "Save", title, {"unit": unit.bill_unit_id, **given}, initial, endpoint.doc
+        form = partial(
+            forms.write, screen, endpoint, "Save", title, {"unit": unit.bill_unit_id, **given}, initial, endpoint.doc
         )
         parts.button(screen, label, form, main=main)
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 from nicegui import ui
@@ -172,19 +171,6 @@ async def write(
     settled = given or {}
     fields = [field for field in fields_of(endpoint, initial or {}) if field.name not in settled]
     await ask(screen, title, fields, label, lambda values: screen.ask(endpoint, **settled, **values), about)
-
-
-def opener(
-    screen: Screen,
-    endpoint: Endpoint[Done],
-    label: str,
-    title: str,
-    given: Mapping[str, object] | None = None,
-    initial: Mapping[str, object] | None = None,
-    about: str = "",
-) -> Callable[[], Awaitable[None]]:
-    """`write`, for a button."""
-    return partial(write, screen, endpoint, label, title, given, initial, about)
 
 
 def closer(made: ui.dialog) -> None:

@@ -2,12 +2,12 @@
 
 An id follows its longest-standing members. So after a split it stays with the records that it first stood for, and
 when a merge is undone, the id that the merge retired comes back.
+
+Claims are an id's members, now or when it was retired: a record's `key`, the id's `number`, and `since`, which counts
+the changes of history before the record joined.
 """
 
 import polars as pl
-
-# An id's members now, or when it was retired. `since` counts the changes of history before the record joined.
-CLAIMS = pl.Schema({"key": pl.Int64(), "number": pl.Int64(), "since": pl.Int64()})
 
 
 def _heirs(claims: pl.DataFrame, clusters: pl.DataFrame) -> pl.DataFrame:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
 import polars as pl
 
 from cashops.counterparties.resolution import clustering, sharing
@@ -39,12 +38,6 @@ def rulings(decisions: pl.DataFrame, records: pl.DataFrame) -> list[Ruling]:
     sides = (pl.col("node").filter(pl.col("side") == side).alias(side) for side in ("left", "right"))
     grouped = named.group_by("decision_id", "verdict", maintain_order=True).agg(*sides)
     return [Ruling(number, verdict == "same", left, right) for number, verdict, left, right in grouped.rows()]
-
-
-def decided_nodes(size: int, ruled: Sequence[Ruling]) -> Array:
-    decided = np.zeros(size, bool)
-    decided[[node for ruling in ruled for node in (*ruling.left, *ruling.right)]] = True
-    return decided
 
 
 def ruled_links(ruled: Sequence[Ruling]) -> pl.DataFrame:
