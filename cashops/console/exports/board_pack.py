@@ -96,7 +96,7 @@ def position(book: Workbook, visit: Visit) -> None:
     sheet.chart("column", "Net change in cash", body, [at("net_change")], (body.start - 1, rows.width + 1))
     if rows["closing_cash"].count():
         sheet.chart("line", "Closing cash", body, [at("closing_cash"), at("closing_balance")], (sheet.row, 0))
-        sheet.chart("line", "Days Cash on Hand", body, [at("dcoh")], (sheet.row, 5))
+        sheet.chart("line", "Days Cash on Hand", body, [at("dcoh")], (sheet.row, 6))
 
 
 def weeks(book: Workbook, visit: Visit) -> None:

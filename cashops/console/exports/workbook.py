@@ -14,6 +14,7 @@ from xlsxwriter.utility import xl_range
 from cashops.console import wording
 
 MONEY = '#,##0.00_);(#,##0.00);"–"_)'
+DAY = "yyyy-mm-dd"
 INK, TINT, COLOURS = "#14606B", "#EEF4F5", ("#14606B", "#C77C2A", "#7A8A8E")
 HEADING = {"bold": True, "bottom": 1, "bg_color": TINT}
 TOTAL = {"bold": True, "top": 1}
@@ -55,6 +56,8 @@ class Sheet:
         self.cells.fit_to_pages(1, 0)
         # The first that is free.
         self.row = 0
+        # The format of the last table's first column. A chart that is not told it may show dates as numbers.
+        self._labels = "General"
 
     def put(self, row: int, column: int, value: object, **style: Any) -> None:
         look = self.workbook.format
@@ -66,7 +69,7 @@ class Sheet:
             usual = {"num_format": MONEY} if isinstance(value, Decimal) else {}
             self.cells.write_number(row, column, value, look(usual | style))
         elif isinstance(value, date):
-            usual = {"num_format": "yyyy-mm-dd hh:mm" if isinstance(value, datetime) else "yyyy-mm-dd"}
+            usual = {"num_format": f"{DAY} hh:mm" if isinstance(value, datetime) else DAY}
             self.cells.write_datetime(row, column, value, look(usual | style))
         else:
             self.cells.write_string(row, column, str(value), look(style))
@@ -79,8 +82,10 @@ class Sheet:
         """Returns the rows of the sheet that hold the body."""
         top = self.row
         styles = [_style(name, kind) for name, kind in rows.schema.items()]
+        self._labels = styles[0].get("num_format", "General")
         for column, (name, kind) in enumerate(rows.schema.items()):
-            self.put(top, column, wording.title(name), **HEADING, align="right" if kind.is_numeric() else "left")
+            side = styles[column].get("align", "right" if kind.is_numeric() else "left")
+            self.put(top, column, wording.title(name), **HEADING, align=side)
             widest = max((len(str(each)) for each in rows[name].head(200)), default=0)
             self.cells.set_column(column, column, min(max(widest, len(name)) + 4, 60))
         for row, values in enumerate(rows.iter_rows(), start=top + 1):
@@ -123,7 +128,7 @@ class Sheet:
     def _place(self, chart: Any, title: str, at: tuple[int, int], *, has_legend: bool) -> None:
         chart.set_title({"name": title, "name_font": {"size": 12}})
         chart.set_legend({"position": "bottom"} if has_legend else {"none": True})
-        chart.set_x_axis({"label_position": "low"})
+        chart.set_x_axis({"label_position": "low", "text_axis": True, "num_format": self._labels})
         chart.set_y_axis({"num_format": "#,##0;(#,##0)", "major_gridlines": {"visible": True, "line": {"color": TINT}}})
         chart.set_size({"width": 620, "height": 20 * CHART_ROWS})
         self.cells.insert_chart(*at, chart)
@@ -133,5 +138,7 @@ def _style(column: str, kind: pl.DataType) -> dict[str, str]:
     if column.endswith("month"):
         return {"num_format": "mmm yyyy", "align": "left"}
     if kind == pl.Date:
+        return {"num_format": DAY, "align": "left"}
+    if column == "week":
         return {"align": "left"}
     return {"num_format": "0.0%" if wording.SHARES.search(column) else "#,##0.00##"} if kind.is_float() else {}
