@@ -96,13 +96,17 @@ def _edited(before: Values, after: Values, table: str) -> pl.DataFrame:
 
 def _narrow(con: DuckDBPyConnection, before: Values, after: Values) -> None:
     """Only a row that an edited rule matches can move, so only those are categorised."""
-    rules = _edited(before, after, "rules")
-    edited = {"rules_rows": rules, "overrides_rows": _edited(before, after, "overrides")}
-    _make(con, _MATCHING, edited | {"patterns": values.patterns_of(rules)})
-    con.execute(
-        f"drop view cash.cleaned_transactions; create table cash.cleaned_transactions as select {_NEEDED} "
-        "from published.cleaned_transactions semi join cash.rule_matches using (entry_no)"
-    )
+    rules, overrides = _edited(before, after, "rules"), _edited(before, after, "overrides")
+    if overrides.is_empty() and rules["type"].is_in(["GL_EXACT", "GL_AND_DESC"]).all():
+        # The commonest edit, for which one pass over the rows is enough.
+        reached = "where upper(gl_account) in list_transform($accounts::varchar[], lambda account: upper(account))"
+    else:
+        edited = {"rules_rows": rules, "overrides_rows": overrides, "patterns": values.patterns_of(rules)}
+        _make(con, _MATCHING, edited)
+        con.execute("drop view cash.cleaned_transactions")
+        reached = "semi join cash.rule_matches using (entry_no)"
+    rows = f"create table cash.cleaned_transactions as select {_NEEDED} from published.cleaned_transactions {reached}"
+    run_sql(con, rows, {"accounts": rules["gl_account"].to_list()})
 
 
 def _categorise(con: DuckDBPyConnection, into: str, pinned: Values) -> None:

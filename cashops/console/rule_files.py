@@ -10,20 +10,23 @@ from cashops.intake.options import FeedOptions
 from cashops.intake.rule_files import RuleFiles, spellings
 
 T = TypeVar("T")
+# All that it depended on, what it gave, and what was found.
+Reading = tuple[object, Any, tuple[str | None, int]]
 
 
 class RememberingFiles(RuleFiles):
-    # By path, the last reading that had no fault: all that it depended on, what it gave, and what was found.
-    _last: ClassVar[dict[str, tuple[object, Any, tuple[str | None, int]]]] = {}
+    # By path, the last two readings that had no fault, which in a preview are the file's and its draft's.
+    _last: ClassVar[dict[str, list[Reading]]] = {}
 
     def _remembered(self, read: Callable[..., T | None], path: str, *how: object) -> T | None:
         asked = {name: self.contents[name] for name in spellings(path, self.contents)}, how
-        if (last := self._last.get(path)) and last[0] == asked:
-            self.found[path] = last[2]
-            return cast(T, last[1])
-        if (value := read(path, *how)) is not None:
-            self._last[path] = asked, value, self.found[path]
-        return value
+        kept = self._last.get(path, [])
+        if known := next((each for each in kept if each[0] == asked), None):
+            _, value, self.found[path] = known
+        elif (value := read(path, *how)) is None:
+            return None
+        self._last[path] = [(asked, value, self.found[path]), *(each for each in kept if each is not known)][:2]
+        return cast(T, value)
 
     def yaml(self, path: str, shape: type[T]) -> T | None:
         return self._remembered(super().yaml, path, shape)
