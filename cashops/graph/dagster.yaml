@@ -1,6 +1,9 @@
 # cashops writes this file once. Edit it as you like; delete it to get this version back.
 telemetry:
   enabled: false
+# The UI's invitation to Dagster's newsletter.
+nux:
+  enabled: false
 # Runs start at once. Each domain's lock keeps them from overlapping.
 run_coordinator:
   module: dagster.core.run_coordinator
