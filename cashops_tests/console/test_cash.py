@@ -136,8 +136,8 @@ def test_the_board_packs_formulas_give_the_statements_totals(firm, cashops, tmp_
     )
     assert firm.version.run_id in parts["xl/sharedStrings.xml"]
     assert sum(name.startswith("xl/charts/") for name in parts) >= 4
-    axes = re.findall(r'<c:catAx>.*?<c:numFmt formatCode="(.*?)"', "".join(parts.values()))
-    assert set(axes) == {"mmm yyyy", "yyyy-mm-dd", "General"}
+    axes = "".join(re.findall("<c:catAx>.*?</c:catAx>", "".join(parts.values())))
+    assert set(re.findall('formatCode="(.*?)"', axes)) == {"mmm yyyy", "yyyy-mm-dd", "General"}
     checked = 0
     for xml in (text for name, text in parts.items() if name.startswith("xl/worksheets/")):
         cells = re.findall(r'<c r="(\w+)"(?: s="\d+")?>(?:<f>(.*?)</f>)?<v>(.*?)</v>', xml)
