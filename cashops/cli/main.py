@@ -1,5 +1,6 @@
 """Assembles the commands, and turns a user's mistake into a message and an exit status."""
 
+import io
 import os
 import sys
 from collections.abc import Callable
@@ -68,6 +69,8 @@ def common(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a job's locale may have no letter for a payee's name
+        sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
     try:
         app(prog_name="cashops")
     except Refused as refusal:

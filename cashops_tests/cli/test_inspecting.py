@@ -1,5 +1,8 @@
 """From an unfamiliar export to a statement."""
 
+import io
+import sys
+
 import pytest
 
 REGISTER = """\
@@ -53,3 +56,10 @@ def test_an_entry_that_would_change_loaded_figures_needs_its_own_folder(books, c
 def test_a_bank_statement_is_recognised(books, cashops, export):
     path = export(":20:S\n:25:1\n:60F:C240105USD0,\n:61:240105C5,NTRFNONREF\n:62F:C240105USD5,\n-", "download")
     assert "as cash/bank_statements" in cashops("inspect", path).out
+
+
+def test_results_are_utf8_in_an_ascii_locale(cashops, tmp_path, monkeypatch):
+    (path := tmp_path / "ledger.csv").write_text("post_date,amount,description\n2024-01-15,5,Café", encoding="utf-8")
+    monkeypatch.setattr(sys, "stdout", output := io.TextIOWrapper(io.BytesIO(), "ascii", write_through=True))
+    cashops("inspect", path)
+    assert "Café" in output.buffer.getvalue().decode()
