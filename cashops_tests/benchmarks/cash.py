@@ -6,11 +6,19 @@ import sys
 import time
 from datetime import UTC, datetime
 
-from ruamel.yaml import YAML
-
 from cashops.storage import versions
 from cashops_tests.benchmarks import cash_data
-from cashops_tests.benchmarks.measuring import CASHOPS, empty_chain, free_port, measure, median, query, report, wait_for
+from cashops_tests.benchmarks.measuring import (
+    CASHOPS,
+    empty_chain,
+    free_port,
+    measure,
+    median,
+    query,
+    report,
+    stock_event_log,
+    wait_for,
+)
 
 MILLION = 1_000_000
 TODAY = datetime.now(UTC).astimezone().date()
@@ -34,12 +42,9 @@ def first_load_and_edits(project, transactions, targets):
 
 def chain(folder):
     first_load_and_edits(cash_data.demo_ledger(folder / "ours", MILLION, TODAY), MILLION, (4, 1.5))
-    print("With Dagster's own event log")
     project = cash_data.demo_ledger(folder / "stock", MILLION, TODAY)
-    config = YAML().load(project.dagster_home / "dagster.yaml")
-    del config["event_log_storage"]
-    YAML().dump(config, project.dagster_home / "dagster.yaml")
-    first_load_and_edits(project, MILLION, (4, 1.5))
+    with stock_event_log(project):
+        first_load_and_edits(project, MILLION, (4, 1.5))
 
 
 def large(folder):

@@ -8,7 +8,7 @@ from cashops.collections.chain import CHAIN
 from cashops.graph import chains
 from cashops.intake.inbox import SETTLE_SECONDS
 from cashops_tests.benchmarks import billing_data
-from cashops_tests.benchmarks.measuring import CASHOPS, empty_chain, measure, median, query, report
+from cashops_tests.benchmarks.measuring import CASHOPS, empty_chain, measure, median, query, report, stock_event_log
 
 ACCOUNTS, BILLS, DEBTORS = 921_000, 19_700_000, 1_917
 MANY = 100_000
@@ -61,6 +61,9 @@ def _idle_sensor(project):
 
 def sweep(folder):
     project = _first_sweep(folder, DEBTORS, target=3)
+    with stock_event_log(project):
+        _drops(project, "A drop of 1,000 changes", target=1.5)
+    print("With ours:")
     _drops(project, "A drop of 1,000 changes", target=1.5)
     report("The outlook on those bills", _run(project, "outlook"))
     billing_data.drop_many_files(project, MANY, TODAY)
