@@ -50,7 +50,8 @@ def drop_changes(project, accounts, bills, today):
     """A thousand changes: 900 bills are paid, and 100 payments bounce, each of which opens a record."""
     drop, lines = next(_DROPS), ["bill_id,bill_unit_id,due_date,amount_due,updated_at,op"]
     for number in range(1000):
-        unit, bounces = (accounts // 100 + drop + 17 * number) * 50 % accounts + drop, number % 10 == 0
+        # In the later half of the units, where none is a debtor already.
+        unit, bounces = (accounts // 100 + drop + 9 * number) * 50 % accounts + drop, number % 10 == 0
         key, due = 100_000_000 + bills - 1 - unit - accounts * bounces, today + timedelta(-20 if bounces else 10)
         lines.append(f"B{key},U{unit},{due},{9900 * bounces},{today}T00:00:{drop:02}Z,U")
     write_text(project.inbox / f"billing/bills/cdc/drop-{drop}.csv", "\n".join(lines) + "\n")
