@@ -76,4 +76,13 @@ def entries(folder):
     _drops(_first_sweep(folder, MANY), f"A drop of 1,000 changes, beside {MANY:,} records")
 
 
-BENCHMARKS = (sweep, entries)
+def tenfold(folder):
+    tenth, whole = (
+        _run(billing_data.project_with(folder / str(part), ACCOUNTS // part, BILLS // part, DEBTORS // part, TODAY))
+        for part in (10, 1)
+    )
+    report(f"The first sweep of {BILLS // 10:,} bills", tenth)
+    report(f"Of {BILLS:,}", whole, tenth)
+
+
+BENCHMARKS = (sweep, entries, tenfold)

@@ -61,6 +61,12 @@ def resolve(scratch):
     report(f"{MORE:,} more records", more)
     report("That, beyond the empty chain", Cost(more.seconds - empty.seconds, more.gigabytes), whole, 0.2)
 
+    starter.create(small := Project(scratch / "tenth"))
+    _drop(small, counterparties_data.records(RECORDS // 10), "all.csv")
+    tenth = measure(CASHOPS, "-C", small.root, "run", "counterparties")
+    report(f"The whole run of {RECORDS // 10:,} records", tenth)
+    report(f"Of {RECORDS:,}", whole, tenth)
+
 
 def names(scratch):
     """Quality with less to go on."""
