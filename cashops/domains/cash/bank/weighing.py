@@ -115,7 +115,9 @@ class _Evidence:
         is_sure = any(each.has_same_id and each.old.has_own_id for each in same_day)
         is_alike = any(not each.differs_in("bank_id") for each in worded)
         is_no_accident = not report.may_be_an_update and (len(worded) > 1 or (len(same_day) > 2 and not absent))
-        repeats = is_sure or (not leaves_out and (is_alike or is_no_accident))
+        # No balance can tell whether a day that nets to nothing is given again, so that all its amounts agree must.
+        is_level_day = not report.net_change and not absent and 1 < len(same_day) == len(report.copies)
+        repeats = is_sure or (not leaves_out and (is_alike or is_no_accident or is_level_day))
         paired = {pair.new for pair in pairs}
         return cls(report, repeats, leaves_out, {copy.bank_id for copy in report.copies if copy not in paired})
 
@@ -170,7 +172,7 @@ class _Evidence:
         report, old = self.report, finding.old
         if not report.settles(old.day) or not report.covers(old):
             return False
-        if finding.movement.is_interim:
+        if finding.movement.is_interim or (finding.new and old.report.is_interim):
             return True
         earlier = old.report
         is_reissue = (report.first_date, report.opening_balance) == (earlier.first_date, earlier.opening_balance) and (
