@@ -83,6 +83,7 @@ def of_settings(settings: CashSettings) -> dict[str, object]:
         "opening_total": opening and opening.amount,
         "opening_investments": opening and opening.investments,
         "opening_amounts": pl.DataFrame(by_code, {"cash_code": pl.String, "amount": Kind.TOTAL.polars}, orient="row"),
+        "empty_months": list(settings.empty_months),
         "unmatched_warning_share": settings.unmatched_warning_share,
         "reconciliation_settings": settings.reconciliation,
         "bank_window_days": settings.reconciliation.window_days,

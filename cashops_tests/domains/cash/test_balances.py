@@ -146,3 +146,17 @@ def test_low_cash_is_still_told_when_the_ledger_is_too_old_to_have_days_ahead(bo
     books.settings("opening_balance: {date: 2024-01-01, amount: 500}", "minimum_balance: 100000")
     books.drop("post_date,amount", "2024-01-31,70")
     assert "too old to say what cash is now" in books.on("2026-06-01").said("cash_stays_above_the_limits")
+
+
+@pytest.mark.parametrize("code", ["", "OPS"])
+def test_no_balance_is_rolled_across_an_export_that_is_missing(books, code):
+    opening = "opening_balance: {date: 2023-01-01, amount: 1000}"
+    books.settings(opening)
+    days = [f"2023-{month:02}-{day:02}" for month in (1, 2, 4) for day in range(9, 29)]
+    books.on("2023-05-01").drop("post_date,amount,cash_code", *(f"{day},1,{code}" for day in days))
+    closing = "select closing_cash from cash.cash_position_monthly where is_actual order by month"
+    assert books.column(closing) == [None] * 4
+    assert f"no transactions for {code and 'OPS in '}March 2023" in books.said("anchor_fits_the_ledger")
+    books.settings(opening, "empty_months: [2023-03]")
+    assert books.column(closing) == [1020, 1040, 1040, 1060]
+    assert "March" not in books.said("no_period_is_missing")

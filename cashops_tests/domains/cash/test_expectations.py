@@ -141,3 +141,22 @@ def test_a_month_that_was_never_loaded_is_not_forecast_as_nothing_or_counted_in_
     assert figures(books.on("2024-01-01"), "Rent")[4] == may
     outflow = books.lookup("select month, daily_outflow from cash.cash_position_monthly")["2023-12-01"]
     assert (outflow == 100) == bool(may)
+
+
+@pytest.mark.parametrize(
+    ("schedule", "paid", "january"),
+    [
+        ("2023-12-28,", [], -500),
+        ("2023-11-28,1", ["2023-11-28,-500"], -1000),
+        ("2023-12-28,", ["2024-01-03,-500"], -500),
+        ("2023-12-28,", ["2023-12-20,-420"], 0),
+        ("2023-12-05,", [], 0),
+        ("2023-10-28,1", [], -500),
+    ],
+    ids=["once", "monthly", "paid late", "perhaps paid", "long overdue", "never booked to its line"],
+)
+def test_a_payment_that_is_unpaid_when_its_month_ends_is_still_expected(books, schedule, paid, january):
+    books.table("schedules", "schedule_id,parameter,amount,first_date,every_months", f"a,Bonds,-500,{schedule}")
+    books.drop(HEADER, "2023-01-02,1,4000", *(f"{each},7000" for each in paid), name="b.csv")
+    assert figures(books, "Bonds")[0] == january
+    assert books.verdict("days_agree_with_months").passed

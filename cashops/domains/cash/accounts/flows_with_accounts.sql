@@ -4,10 +4,10 @@ with weeks as (
 ),
 
 told as (
-    select payments.parameter, direction, due_date, cash_code, payments.amount
+    select payments.parameter, direction, expected_on as due_date, cash_code, payments.amount
     from cash.scheduled_payments as payments
     join cash.forecast_schedules using (schedule_id)
-    where paid_on is null and cash_code is not null
+    where expected_on is not null and cash_code is not null
     union all
     select parameter, if(amount > 0, 'outflow', 'inflow'), last_day(month), main_code, amount
     from cash.overrides

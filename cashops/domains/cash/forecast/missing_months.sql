@@ -11,7 +11,7 @@ months as (
 empty as (
     select month
     from months
-    qualify not is_loaded
+    qualify not is_loaded and not list_contains($empty_months::date[], month)
         and count(*) filter (not is_loaded) over (partition by month(month)) = 1
         and count(*) filter (is_loaded) over () >= greatest(5, 0.8 * count(*) over ())
 )

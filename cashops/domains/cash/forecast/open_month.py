@@ -57,8 +57,8 @@ def _is_lump(flows: pl.DataFrame, month: date, methods: dict[Series, str]) -> di
 
 
 def _unpaid(scheduled_payments: pl.DataFrame) -> scheduled.Amounts:
-    unpaid = scheduled_payments.filter(pl.col("paid_on").is_null())
-    summed = unpaid.group_by(*SERIES, pl.col("due_date").dt.month_start()).agg(pl.sum("amount"))
+    unpaid = scheduled_payments.drop_nulls("expected_on")
+    summed = unpaid.group_by(*SERIES, pl.col("expected_on").dt.month_start()).agg(pl.sum("amount"))
     return {((parameter, direction), month): amount for parameter, direction, month, amount in summed.iter_rows()}
 
 
@@ -142,7 +142,7 @@ def forecast_unloaded(
     methods = _model_methods(forecast_chosen, edge.horizon[-1])
     lumps, so_far = _is_lump(regular_flows, month, methods), _sums(regular_flows, month, through)
     timing, rows = shares_from(forecast_timing, through + timedelta(1)), []
-    unpaid = _unpaid(scheduled_payments.filter(pl.col("due_date") > through))
+    unpaid = _unpaid(scheduled_payments)
     for parameter, direction, whole in forecast_chosen.filter(month=edge.horizon[-1]).select(*SERIES, "amount").rows():
         series, sign = (parameter, direction), sign_of((parameter, direction))
         rest = cents(float(whole) * sum(timing[series, month].values()))

@@ -223,6 +223,7 @@ SCHEDULED_PAYMENTS = table(
     DIRECTION,
     AMOUNT,
     day("paid_on", "The date of the transaction that is taken to be it.").optional,
+    day("expected_on", "If it is still to come: its due date, or the start of the forecast if that is later.").optional,
 )
 FORECAST_UNLOADED = table(
     "forecast_unloaded",

@@ -21,6 +21,12 @@ def _iso(given: object) -> object:
     return given
 
 
+def _month(given: object) -> object:
+    if not (found := re.fullmatch(r"(\d{4}-\d\d)(-01)?", str(given))):
+        raise ValueError("Write a month like 2024-07")
+    return f"{found[1]}-01"
+
+
 def _plain_number(given: object) -> object:
     if isinstance(given, str) and not re.fullmatch(r"[-+]?\d{1,14}(\.\d{1,4})?", given):
         raise ValueError("Write an amount like -1234.56, with no separators or symbols")
@@ -48,6 +54,7 @@ def _currency_code(code: str) -> str:
 
 
 Day = Annotated[date, BeforeValidator(_iso)]
+Month = Annotated[date, BeforeValidator(_month)]
 Amount = Annotated[Decimal, BeforeValidator(_plain_number)]
 Pattern = Annotated[str, AfterValidator(_usable_pattern)]
 
@@ -174,6 +181,7 @@ class CashSettings(Settings):
     extra_holidays: tuple[Day, ...] = ()
     fiscal_year_start: Annotated[int, Field(ge=1, le=12)] = 1
     opening_balance: OpeningBalance | None = None
+    empty_months: tuple[Month, ...] = ()
     statuses: Statuses = Statuses()
     legs: Legs = Legs()
     prefilters: tuple[Prefilter, ...] = ()

@@ -17,6 +17,30 @@ not_new as (
     where before_lines != 0
 ),
 
+active as (
+    select cash_code, month_of(cash_date) as month, count(*) as rows
+    from cash.cleaned_transactions
+    cross join cash.boundary
+    where cash_date <= data_through
+    group by all
+),
+
+busy as (
+    select cash_code, min(month) as first_month, max(month) as last_month from active group by all having median(rows) >= 20
+),
+
+-- A month that is empty in two years is a season, and an account with many empty months is used now and then.
+gaps as (
+    select cash_code, month
+    from (select cash_code, unnest(generate_series(first_month, last_month, interval 1 month))::date as month from busy) as spans
+    left join lateral (
+        select rows from active where active.cash_code is not distinct from spans.cash_code and active.month = spans.month
+    ) on true
+    qualify rows is null and not list_contains($empty_months::date[], month)
+        and count(*) filter (rows is null) over (partition by cash_code, month(month)) = 1
+        and count(rows) over (partition by cash_code) >= 0.6 * count(*) over (partition by cash_code)
+),
+
 judged as (
     select case
         when $opening_date::date > greatest(data_through + 7, last_actual + interval 1 month) then format(
@@ -33,6 +57,11 @@ judged as (
             'The opening balance is given by cash code, but not for {}, so balances are blank. '
             || 'Add it under `opening_balance.cash_codes`, as 0 if it was empty.',
             (select string_agg(cash_code, ', ' order by cash_code) from not_new)
+        )
+        when $opening_date::date is not null and exists (from gaps) then format(
+            'There are no transactions for {}, between busy months, so balances are blank. '
+            || 'Load them. If nothing moved then, list the month under `empty_months`.',
+            (select string_agg(concat_ws(' in ', cash_code, strftime(month, '%B %Y')), ', ' order by month, cash_code) from gaps)
         )
     end as why_unknown
     from cash.boundary

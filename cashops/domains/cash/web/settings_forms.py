@@ -74,6 +74,7 @@ FORMS = (
         "Opening balance",
         "Cash at the start of one day. Every other balance follows from it.",
         Setting("opening_balance.date", "At the start of", "date", "Any day that your ledger covers."),
+        Setting("empty_months", "Months in which an account really was idle", "several", "Each like 2026-07."),
         more=_opening_amounts,
     ),
     _form(

@@ -56,8 +56,8 @@ def _known_days(
     """The days of schedules and of cycles, which are told rather than learned."""
     first, last, start = months[0], month_end(months[-1]), edge.days_ahead[0]
     days: dict[Series, dict[date, float]] = defaultdict(lambda: defaultdict(float))
-    unpaid = scheduled_payments.filter(pl.col("paid_on").is_null())
-    for parameter, direction, day, amount in unpaid.select(*SERIES, "due_date", "amount").iter_rows():
+    unpaid = scheduled_payments.drop_nulls("expected_on")
+    for parameter, direction, day, amount in unpaid.select(*SERIES, "expected_on", "amount").iter_rows():
         is_overdue = start.replace(day=1) <= day < start
         days[parameter, direction][_at_once(start, calendar) if is_overdue else day] += abs(float(amount))
     for (series, month), amount in scheduled.planned(overrides, edge).items():

@@ -41,6 +41,7 @@ missing as (
         recent as (partition by feed order by month rows between 4 preceding and 1 preceding),
         whole as (partition by feed)
     qualify rows < usual * 0.1 and not (is_provisional and month = last_actual)
+        and not list_contains($empty_months::date[], month)
         and count(*) filter (rows >= usual * 0.1) over recent >= 3
         and (lag(rows) over by_date >= usual * 0.1 or month < last_month)
         and avg((rows >= usual * 0.1)::integer) filter (rows > 0 or month <= last_month) over whole >= 0.7
@@ -67,4 +68,5 @@ union all
 select format('{} has rows on most days, and none from {} to {}. Is an export missing?', feed, first_date, last_date)
 from quiet_weeks
 where not exists (from missing where missing.feed = quiet_weeks.feed and month between first_date - 7 and last_date)
+    and not list_contains($empty_months::date[], month_of(first_date + ((last_date - first_date) // 2)::integer))
 order by problem
