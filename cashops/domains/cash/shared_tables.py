@@ -16,6 +16,6 @@ BANK_RECEIPTS = table(
     text("bank_reference", "The payer's or the bank's id for the payment.").optional,
     SOURCE_FILE,
     integer("source_row", "As in `bank_transactions`."),
-    flag("is_return", "Whether the bank marks it as undoing a payment, and not only by a word in its text."),
+    flag("is_return", "Whether the bank says that it undoes a payment, by a code or a set phrase."),
     key=("receipt_id",),
 )

@@ -335,7 +335,31 @@ def test_a_batch_gives_each_payers_receipt_and_a_return_is_among_them(books):
     ]
 
 
-def test_only_the_banks_own_mark_makes_a_debit_a_sure_return(books):
+def test_only_the_banks_own_mark_or_phrase_makes_a_debit_a_sure_return(books):
     lines = (5, -30, "Item", "a", "<RvslInd>true</RvslInd>"), (5, -9, "VAT return", "b")
-    books.bank(bank_files.camt(5, *lines, OPBD=39, CLBD=0))
-    assert books.lookup("select amount, is_return from cash.bank_receipts") == {-30: True, -9: False}
+    lines += (5, -7, "Deposited item returned", "c"), (5, -5, "Returned item fee", "d"), (5, -3, "Rücklastschrift", "e")
+    books.bank(bank_files.camt(5, *lines, OPBD=54, CLBD=0))
+    marked = books.lookup("select amount, is_return from cash.bank_receipts")
+    assert marked == {-30: True, -9: False, -7: True, -5: False, -3: True}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        BAI2.replace("16,475", "16,555"),
+        MT940.replace("D99,99", "RC99,99"),
+        MT940.replace("D99,99NTRF", "D99,99NRTI"),
+        CAMT.replace(
+            "</DtTm></BookgDt>",
+            "</DtTm></BookgDt><BkTxCd><Domn><Fmly><SubFmlyCd>UPCQ</SubFmlyCd></Fmly></Domn></BkTxCd>",
+        ),
+    ],
+    ids=["BAI2", "MT940 reversal", "MT940 returned item", "CAMT"],
+)
+def test_each_format_has_its_own_mark_of_a_return(text):
+    assert read(text).frames["rows"]["is_return"].to_list() == [False, True]
+
+
+def test_an_mt940_names_the_payers_account():
+    text = MT940.replace(":86:Acme", ":86:166?00GUTSCHRIFT?20SVWZ+RE 7?31DE02120300000000202051?32Acme")
+    assert read(text).frames["rows"]["counterparty_account"][0] == "DE02120300000000202051"

@@ -30,6 +30,8 @@ _DECIMALS = dict.fromkeys(("BIF", "CLP", "DJF", "GNF", "ISK", "JPY", "KMF", "KRW
 _DECIMALS |= dict.fromkeys(("VUV", "XAF", "XOF", "XPF"), 0)
 _DECIMALS |= dict.fromkeys(("BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND"), 3)
 _OPENING_LEDGER, _CLOSING_LEDGER, _INFORMATION = "010", "015", 890
+# Reversals and returned items: of a payment that was made, and of one that was received.
+_RETURNS = (252, 255, 257, 258, 266, 552, 555, 557, 558, 566)
 # A group's status. A deletion or correction withdraws all that was reported before for its accounts and day.
 _ACTIONS: dict[str, Literal["add", "replace", "delete"]] = {"2": "delete", "3": "replace"}
 _TEST = "4"
@@ -142,6 +144,7 @@ def _detail(record: _Record, statement: Statement) -> int:
         tidy(bank_id),
         None,
         description,
+        is_return=code in _RETURNS,
     )
     if statement.action != "delete":
         statement.lines.append(line)

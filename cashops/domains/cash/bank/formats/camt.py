@@ -23,6 +23,8 @@ from cashops.intake import limits
 
 _FORMATS = {"Stmt": "CAMT.053", "Rpt": "CAMT.052", "Ntfctn": "CAMT.054"}
 _PAGINATIONS = ("StmtPgntn", "RptPgntn", "NtfctnPgntn")
+# The bank transaction codes of an unpaid direct debit, check or card payment, and of a payment returned or reversed.
+_RETURNS = ("UPDD", "UPCQ", "UPCT", "RRTN", "XRTN", "PRDD", "RCDD")
 
 
 def _text(element: Element, *paths: str) -> str | None:
@@ -51,7 +53,8 @@ def _account(details: Element, role: str) -> str | None:
 
 
 def _is_undoing(entry: Element, details: Element) -> bool:
-    return _text(entry, "RvslInd") in ("true", "1") or details.find("RtrInf") is not None
+    is_coded = _text(entry, "BkTxCd/Domn/Fmly/SubFmlyCd") in _RETURNS
+    return is_coded or _text(entry, "RvslInd") in ("true", "1") or details.find("RtrInf") is not None
 
 
 def _parts(details: list[Element], amount: Decimal, row: int) -> list[Part] | None:

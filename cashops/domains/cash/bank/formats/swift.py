@@ -55,6 +55,9 @@ def _line(row: int, data: dict[str, Any]) -> Line:
         bank_id=tidy(data.get("bank_reference")),
         counterparty=tidy(data.get("applicant_name")),
         description=tidy(data.get("posting_text"), data.get("purpose"), data.get("transaction_details")),
+        counterparty_account=tidy(data.get("applicant_iban") or data.get("gvc_applicant_iban")),
+        # A reversal's mark is RC or RD, and RTI is the type of a returned item.
+        is_return=data["status"].upper().startswith("R") or (data.get("id") or "")[1:].upper() == "RTI",
     )
 
 
