@@ -9,6 +9,7 @@ from email import message_from_bytes
 from email.header import decode_header
 from email.message import Message
 from email.utils import parseaddr, parsedate_to_datetime
+from itertools import islice
 
 from bs4 import BeautifulSoup
 
@@ -20,7 +21,11 @@ LONGEST_TEXT = 20_000
 _LARGEST, _MOST_PARTS, _MOST_IDS = 2_000_000, 200, 100
 _ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}")
 _IDS = re.compile(r"(?im)^[ >]{0,8}(?:(?:original-)?message-id|in-reply-to|references):((?:\s*<[^<>\s]{1,250}>){1,50})")
-_SERVERS = re.compile(r"(?i)mailer.?daemon|post.?master|mail.?delivery|^bounces?\b")
+# A server's mailbox, or the whole of its name. A customer may well be called Bounce Fitness, or Mail Delivery Ltd.
+_SERVERS = re.compile(
+    r"(?i)mailer.?daemon|(^|[<\s])(post.?master|mail.?delivery[\w.-]*)(@|>|$)"
+    r"|^\W*(post.?master|mail.?delivery ?(sub.?system|system|service)?)\W*(<|$)"
+)
 _FAILED = re.compile(
     r"(?i)\W*(undeliver|returned mail|mail (delivery|system error|failure|could not)|failure notice"
     r"|delivery (status|fail|has fail|report|notif|error)|message (not delivered|delivery fail)|non.?delivery"
@@ -31,9 +36,17 @@ _DELAYED = re.compile(
     r"(?i)\bdelay(ed)?\b|warning: (could not send|message)|will (keep|continue) (trying|to try)|will be retried"
     r"|only a warning|warning (message )?only|not need to resend|verzöger"
 )
+_GIVEN_UP = re.compile(r"(?i)\b(have|has) given up|\bgiving up|this is a permanent (error|failure)|failed permanently")
+_ARRIVED = re.compile(
+    r"(?i)\W*(delivered:|relayed:|successful mail delivery|delivery status notification \((success|relay))"
+)
+# What mail programs put before the subject, perhaps after a gateway's tag. "Absence de facture" is a person's.
 _AWAY = re.compile(
-    r"(?i)\W*(auto(matic|mated)?[ -]?(reply|response)|auto:|out of (the )?office|abwesen|automatische antwort"
-    r"|réponse automatique|absence\b|respuesta automática|fuera de la oficina|automatisch antwoord|risposta automatica)"
+    r"(?i)(\[[^\]]{1,30}\] ?)?\W*(auto(matic|mated)?[ -]?(reply|response)|auto:.*out of|out.of.(the.)?office"
+    r"|abwesenheits(notiz|nachricht|meldung)|(abwesend|abwesenheit|absence|absente?) ?(:|$)|automatische antwort"
+    r"|réponse automatique|(respuesta|resposta) automática|fuera de la oficina|automatisch antwoord|risposta automatica"
+    r"|odpowiedź automatyczna|automatická odpověď|autosvar|automati(skt?|c) svar"
+    r"|автоматический ответ|自動応答|自动答复)"
 )
 _ACTIONS = {"failed": "bounce", "expired": "bounce", "delayed": "delay", "delivered": "delivered"}
 
@@ -45,8 +58,9 @@ class Returned:
     sent_at: datetime | None = None
     subject: str | None = None
     text: str | None = None
-    # The addresses that a report is about, and what the server said.
+    # The addresses that a report is about, or the others that a person's message may be from.
     addresses: list[str] = field(default_factory=list)
+    # What the server said, or why it cannot be read.
     diagnosis: str | None = None
     # The ids of the messages that it answers or quotes.
     message_ids: list[str] = field(default_factory=list)
@@ -127,7 +141,10 @@ def _of_server(message: Message, subject: str, body: str) -> Returned:
         temporary, permanent = all_failures(message)
     named = (each.decode(errors="replace") if isinstance(each, bytes) else each for each in (*permanent, *temporary))
     addresses = _addresses(_header(message, "X-Failed-Recipients"), *sorted(named))
-    is_delay = _DELAYED.search(subject) or (not permanent and (temporary or _DELAYED.search(body[:1000])))
+    # After the server's own words comes the notice's subject, which may itself speak of a delay.
+    own_words = re.sub(r"(?i)^(\W*(undeliverable|unzustellbar|non remis|no se puede entregar) ?:).*", r"\1", subject)
+    may_be_delay = not (permanent or _GIVEN_UP.search(body[:2000])) and (temporary or _DELAYED.search(body[:1000]))
+    is_delay = _DELAYED.search(own_words) or may_be_delay
     said = re.search(r"\b[45]\d\d[ -].{5,200}", body)
     return Returned("delay" if is_delay else "bounce", addresses=addresses, diagnosis=said and said[0].strip())
 
@@ -142,22 +159,32 @@ def _classified(message: Message, parts: dict[str, Message], subject: str, body:
         if kind in parts and (found := _of_delivery(_text_of(parts[kind]))):
             return found
     sender, submitted = _header(message, "From"), _header(message, "Auto-Submitted").lower()
-    if _AWAY.match(subject) or "message/disposition-notification" in parts:
+    # Outlook.com's complaints have no report, only the message with a header added.
+    attached = parts.get("message/rfc822") if subject.lower().startswith("complaint about message from") else None
+    if attached and (named := _fields(_text_of(attached), "x-hmxmroriginalrecipient")):
+        return Returned("complaint", addresses=_addresses(*named))
+    is_server = bool(_SERVERS.search(sender))
+    if "message/disposition-notification" in parts or (_ARRIVED if is_server else _AWAY).match(subject):
         return Returned("automatic")
+    # A list marks all that it passes on as bulk, a member's answer included.
+    is_listed_answer = "List-Id" in message and "In-Reply-To" in message
     is_machine = bool(
-        submitted.partition(";")[0].strip() not in ("", "no")
+        submitted.partition(";")[0].strip() not in ("", "no", "auto-forwarded")
         or _header(message, "Return-Path") == "<>"
-        or _header(message, "Precedence").lower() in ("auto_reply", "bulk", "junk")
+        or _header(message, "Precedence").lower() in ("auto_reply", "junk", *["bulk"] * (not is_listed_answer))
         or any(name in message for name in ("X-Autoreply", "X-Autorespond"))
         or re.search(r"(?i)\b(no|do.?not).?reply@", sender)
     )
-    if _SERVERS.search(sender) or "X-Failed-Recipients" in message or _FAILED.match(subject):
+    if is_server or "X-Failed-Recipients" in message or _FAILED.match(subject):
         found = _of_server(message, subject, body)
         # A person may well head a message "Delivery failure", about goods.
-        if found.addresses or is_machine or _SERVERS.search(sender):
+        if found.addresses or is_machine or is_server:
             found.addresses = found.addresses or _addresses(*body.splitlines()[:20])
             return found
-    return Returned("automatic" if is_machine else "reply")
+    if is_machine:
+        return Returned("automatic")
+    # A list or a helpdesk puts its own address in place of the writer's.
+    return Returned("reply", addresses=_addresses(_header(message, "Reply-To")))
 
 
 def _read(content: bytes) -> Returned:
@@ -188,11 +215,15 @@ def read(content: bytes) -> Returned:
     content = content[:_LARGEST]
     if content.startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")):  # as an editor saves it
         content = decode(content).encode()
+    content = re.sub(rb"\r(?!\n)", b"\n", content)
     try:
         return _read(content.lstrip())
     except Exception as error:  # anyone can send anything, and the parser fails in many ways
         text = content.replace(b"\0", b"").decode("latin-1")
-        senders = _addresses(*_fields(text, r"\W{0,3}from")) or _ADDRESS.findall(text[:LONGEST_TEXT])
+        named = _addresses(*_fields(text, r"\W{0,3}(?:from|reply-to|return-path)"))
+        near_ats = (text[max(found.start() - 64, 0) : found.end() + 255] for found in re.finditer(r"\w@\w", text))
+        senders = (named or _addresses(*islice(near_ats, _MOST_IDS)))[:_MOST_IDS]
         why = str(error) if type(error) is ValueError else "it is malformed"
-        sender = senders[0].lower() if senders else None
-        return Returned("unreadable", sender, diagnosis=_printable(why), message_ids=_message_ids(text))
+        found = Returned("unreadable", next(iter(senders), None), addresses=senders[1:], diagnosis=_printable(why))
+        found.message_ids = _message_ids(text)
+        return found

@@ -41,6 +41,27 @@ def status(action, address="u@example.com", code="5.1.1", **more):
         (letter("Content-Type: message/rfc822", subject="Fwd: what is this?", body=status("failed")), "reply"),
         (letter("Auto-Submitted: auto-replied"), "automatic"),
         (letter(subject="=?utf-8?q?R=C3=A9ponse_automatique?= : rappel"), "automatic"),
+        (letter(subject="[EXTERNAL] Automatic reply: overdue"), "automatic"),
+        (letter(subject="Odpowiedź automatyczna: overdue"), "automatic"),
+        (letter(subject="Absence de facture"), "reply"),
+        (letter(subject="Auto: the invoice for our van"), "reply"),
+        (letter("Auto-Submitted: auto-forwarded"), "reply"),
+        (letter("Precedence: bulk", "List-Id: <ap.example.com>", "In-Reply-To: <a@example.org>"), "reply"),
+        (letter("Precedence: bulk", "List-Id: <news.example.com>"), "automatic"),
+        (letter(sender="Bounce Fitness <ap@bounce.example>"), "reply"),
+        (letter(sender="Mail Delivery Services Ltd <ap@maildelivery.example>"), "reply"),
+        (letter(sender="postmaster@example.net", subject="Undeliverable: Your payment is delayed"), "bounce"),
+        (letter(sender="postmaster@example.net", subject="Delivery delayed: Reminder"), "delay"),
+        (letter(sender="postmaster@example.net", subject="Delivered: Reminder"), "automatic"),
+        (letter(sender="MAILER-DAEMON", subject="notice", body="It was delayed, and I have given up."), "bounce"),
+        (
+            letter(
+                "Content-Type: message/rfc822",
+                subject="complaint about message from 192.0.2.1",
+                body="X-HmXmrOriginalRecipient: u@example.com\n\nPlease pay.",
+            ),
+            "complaint",
+        ),
         (status("failed"), "bounce"),
         (status("delayed", code="4.4.1"), "delay"),
         (status("delivered", code="2.0.0"), "delivered"),
@@ -54,6 +75,11 @@ def status(action, address="u@example.com", code="5.1.1", **more):
 )
 def test_a_machine_is_told_from_a_person(message, kind):
     assert returned.read(message.encode()).kind == kind
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_the_notices_id_is_found_however_lines_end(ending):
+    assert returned.read(letter("In-Reply-To: <a@b>").replace("\n", ending).encode()).message_ids == ["a@b"]
 
 
 def test_a_page_is_read_as_text():
@@ -83,6 +109,18 @@ def test_a_reply_or_a_broken_message_pauses_until_it_is_dealt_with_and_an_automa
     assert [state for _, state, _ in chased.records] == ["active", "paused"]
     assert "was set aside" in chased.said("every_file_is_understood")
     assert [notice["To"][0] for notice in chased.notices] == ["u", "u", "v", "v"]
+
+
+def test_a_colleague_a_list_and_a_damaged_message_each_pause_their_own_customer(billing):
+    for unit in "UVWX":
+        billing.customer(unit=unit)
+    billing.change("contacts", "contact_id,account_id,email", "CU,U,ap@umber.example")
+    billing.run()
+    comes_back(billing, letter(sender="owner@umber.example"))
+    comes_back(billing, letter("Reply-To: v@example.com", sender="list@example.org"))
+    comes_back(billing, "\x01 to ar@example.org, by w@example.com")
+    comes_back(billing, letter(sender="stranger@example.com"))
+    assert [state for _, state, _ in billing.run().records] == ["paused", "paused", "paused", "active"]
 
 
 def test_a_late_bounce_withdraws_the_right_to_suspend_and_a_complaint_stops_mail(billing):

@@ -1,7 +1,7 @@
 """Ties each message that has come back to its notice. It can pause a customer or stop mail to one, and nothing else."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -42,16 +42,27 @@ def take_in(context: SweepContext) -> None:
     ).pl()
     if new.is_empty():
         return
-    context.con.register("asked_senders", new.select("sender"))
+    mails = new.to_dicts()
+    senders = [key for mail in mails for address in _writers(mail) for key in (address, _domain(address))]
+    context.con.register("asked_senders", pl.DataFrame({"sender": senders}, {"sender": pl.String}))
     customers = dict(context.con.execute(sql.read("senders")).fetchall())
-    for batch in in_batches(new.to_dicts(), CASES_IN_A_TRANSACTION):
+    for batch in in_batches(mails, CASES_IN_A_TRANSACTION):
         with context.working("execution") as store:
-            rows = [row for mail in batch for row in _tied(store, mail, customers.get(mail["sender"], []))]
+            rows = [row for mail in batch for row in _tied(store, mail, customers)]
             store.db.execute(returned_mail.delete().where(of.file_id.in_([mail["file_id"] for mail in batch])))
             store.db.execute(returned_mail.insert(), rows)
         if any(row["address"] for row in rows):
             # The do-not-contact list is an input, so a complaint needs another run to reach it.
             context.wake_at(context.now)
+
+
+def _writers(mail: Mail) -> list[str]:
+    """The addresses that a person's message may be from."""
+    return list(filter(None, [mail["sender"], *json.loads(mail["addresses"])])) if mail["kind"] in _OF_PEOPLE else []
+
+
+def _domain(address: str) -> str:
+    return "@" + address.rpartition("@")[2]
 
 
 def _notice_of(db: sa.Connection, mail: Mail) -> Any:
@@ -60,12 +71,12 @@ def _notice_of(db: sa.Connection, mail: Mail) -> Any:
     is_quoted = messages.c.token.in_([each.partition("@")[0] for each in ids])
     if found := db.execute(_NOTICES.where(is_quoted).limit(1)).first():
         return found
-    is_ours = sa.func.lower(messages.c.recipient).in_(addresses or [mail["sender"]])
+    is_ours = sa.func.lower(messages.c.recipient).in_(_writers(mail) or addresses or [mail["sender"]])
     was_sent = messages.c.sent_on <= mail["sent_at"].date() + timedelta(1)
     return db.execute(_NOTICES.where(messages.c.provider_id.in_(ids) | (is_ours & was_sent)).limit(1)).first()
 
 
-def _tied(store: Store, mail: Mail, customers: Sequence[str]) -> list[Mail]:
+def _tied(store: Store, mail: Mail, customers: Mapping[str, Sequence[str]]) -> list[Mail]:
     notice, kind, addresses = _notice_of(store.db, mail), mail["kind"], json.loads(mail["addresses"])
     row = {
         "file_id": mail["file_id"],
@@ -77,7 +88,10 @@ def _tied(store: Store, mail: Mail, customers: Sequence[str]) -> list[Mail]:
     row |= {"message_id": notice and notice.message_id, "bill_unit_id": notice and notice.bill_unit_id}
     if kind in _OF_PEOPLE:
         written_to = notice.bill_unit_id if notice else _about_courtesy(store.db, mail).get("bill_unit_id")
-        units = sorted({*customers, *([written_to] if written_to else [])})
+        known = {unit for address in _writers(mail) for unit in customers.get(address, ())}
+        known |= {written_to} if written_to else set()
+        # A notice is often passed to a colleague, who writes afresh.
+        units = sorted(known or {unit for address in _writers(mail) for unit in customers.get(_domain(address), ())})
         return [row | {"bill_unit_id": unit, "record_id": _pause(store, unit, mail)} for unit in units] or [row]
     if not notice:
         return [row | _about_courtesy(store.db, mail)]

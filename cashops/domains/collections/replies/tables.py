@@ -15,7 +15,7 @@ REPLIES = table(
     text("subject", "As text.").optional,
     text("text", "Its first 20,000 characters, as text.").optional,
     text("diagnosis", "What a server said, or why it cannot be read.").optional,
-    text("addresses", "Those that a bounce or a complaint is about, as a JSON list."),
+    text("addresses", "Those that a report is about, or the others that a reply may be from, as a JSON list."),
     text("message_ids", "Those of the messages that it answers or quotes, as a JSON list."),
     key=("file_id",),
 )
