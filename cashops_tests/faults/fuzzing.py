@@ -41,6 +41,8 @@ _TEXTS = [
 ]
 # What is said when a parser fails in a way that it did not foresee.
 _UNCLEAR = re.compile(r"could not be read \(\w+(Error|Exception|Operation|Overflow)")
+# What customers write is set aside if it is bad, and stops no run.
+_SET_ASIDE = ("data/inbox/billing/remittances/", "data/inbox/billing/replies/")
 
 
 # Changes that once crashed a parser.
@@ -114,7 +116,8 @@ def fuzz(folder, domain, seeds, built_seeds):
         (project.root / path).write_bytes(content)
         try:
             said = outcome(project, domain, builds)
-            faults = said if seed is None else [each for each in said if _UNCLEAR.search(each) or len(each) > 2000]
+            is_never_refused = seed is None or path.startswith(_SET_ASIDE)
+            faults = said if is_never_refused else [each for each in said if _UNCLEAR.search(each) or len(each) > 2000]
         except Exception:
             faults = [traceback.format_exc(limit=-3)]
         with (folder / "faults").open("a", errors="replace") as log:

@@ -3,6 +3,7 @@
 import json
 
 from cashops_tests.domains.cash.test_bank_files import FORMATS
+from cashops_tests.domains.collections.test_replies import status
 
 _BILL = {"bill_id": "B1", "bill_unit_id": "U1", "due_date": 19773, "amount_due": "JxA="}
 _TYPES = [
@@ -40,6 +41,15 @@ _PACS008 = """\
 <Dbtr><Nm>Alder Works Ltd</Nm></Dbtr><DbtrAcct><Id><Othr><Id>12345</Id></Othr></Id></DbtrAcct>
 <Cdtr><Nm>Birke GmbH</Nm></Cdtr><CdtrAgt><FinInstnId><BICFI>BANKDEFF</BICFI></FinInstnId></CdtrAgt>
 </CdtTrfTxInf></FIToFICstmrCdtTrf></Document>"""
+_REPLY = """\
+From: =?utf-8?q?J=C3=B6rg?= <u1@example.com>
+Date: Wed, 28 Feb 2024 09:00:00 +0100
+In-Reply-To: <1@example.org>
+Subject: Re: 12.50 is overdue
+Content-Type: text/html; charset=utf-8
+Content-Transfer-Encoding: quoted-printable
+
+<p>We paid 12.50 =E2=82=AC.</p>"""
 
 _CASH = {
     "data/inbox/cash/transactions/x.csv": """\
@@ -78,6 +88,13 @@ D,2,2024-03-20 11:00,B2,,,,,""",
     "data/inbox/billing/bills/cdc/debezium.jsonl": json.dumps(_DEBEZIUM),
     "data/inbox/billing/bills/cdc/goldengate.jsonl": json.dumps(_GOLDENGATE),
     "data/inbox/billing/payments/snapshot/x.csv": "payment_id,bill_unit_id,amount,payment_date\nP1,U1,5.25,2024-02-27",
+    "data/inbox/billing/receipts/x.csv": """\
+receipt_id,receipt_date,amount,payer,payer_account,reference,currency
+R1,2024-02-27,12.50,Alder Ltd,DE02 1203,Invoice B1 of 20.01.2024,USD
+R2,2024-02-28,-12.50,Alder Ltd,,Returned,USD""",
+    "data/inbox/billing/remittances/x.csv": "receipt_id,reference,amount,memo\nR1,B1,14.00,Paid\nR1,B2,-1.50,Credit",
+    "data/inbox/billing/replies/reply.eml": _REPLY,
+    "data/inbox/billing/replies/bounce.eml": status("failed"),
     "rules/collections/profiles.csv": "profile,currency,entry_amount,entry_days,exit_amount\nall,USD,25.50,5,0",
     "rules/collections/steps.csv": "profile,step,day,action,template\nall,1,0,email,own\nall,2,30,suspend,",
     "rules/collections/templates/own.txt": 'Subject: {{ amount if days_overdue > 1 }}\n\n{% include "_bills" %}',

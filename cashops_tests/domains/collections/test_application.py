@@ -179,7 +179,7 @@ def test_billings_payment_of_one_invoice_is_not_the_receipt_for_the_next(
     assert chased(billing) == []
 
 
-def test_a_receipt_that_billing_puts_to_another_invoice_counts_once_and_holds_for_a_while(two_equal_invoices):
+def test_a_receipt_that_billing_puts_to_another_invoice_counts_once_and_holds_however_long_it_takes(two_equal_invoices):
     billing = two_equal_invoices
     billing.drop("receipts", RECEIPT, "R2,2024-03-04,500,Alder Foods,INV-1002")
     billing.run("2024-03-04")
@@ -189,7 +189,43 @@ def test_a_receipt_that_billing_puts_to_another_invoice_counts_once_and_holds_fo
     assert billing.rows(HELD) == [("U",)]
     billing.on("2024-04-10")
     billing.bills("INV-1003,U,2024-04-20,70")
+    assert billing.rows(HELD) == [("U",)]
+    billing.bills("INV-1002,U,2024-03-04,0")
     assert billing.rows(HELD) == []
+
+
+def test_a_receipt_that_billing_never_books_holds_until_its_payers_invoices_fall(alder):
+    assert alder.rows(HELD) == []
+    alder.drop("receipts", RECEIPT, "R1,2024-03-07,1234,Alder Foods Inc,")
+    alder.on("2024-04-20")
+    alder.snapshot("bills", "bill_id,bill_unit_id,due_date,amount_due", "INV-7,V,2024-05-01,9", name="2024-04-20.csv")
+    assert alder.rows("select state, is_waiting from collections.receipts") == [("unapplied", True)]
+    alder.bills("INV-1,U,2024-03-01,3526")
+    assert alder.rows("select state, is_waiting from collections.receipts") == [("earlier", False)]
+
+
+@pytest.mark.parametrize(
+    ("name", "lines"),
+    [
+        ("early.csv", ("receipt_id,reference,amount", "77001,inv1,4760")),
+        ("own-headers.csv", ("Payment No,Invoice No,Amount Paid", "77001,inv 1,4760")),
+        ("no-id.csv", ("Invoice No;Amount Paid", "INV-1;4.760,00")),
+        ("letter.txt", ("Dear supplier,", 'today we paid "INV-1.')),
+    ],
+)
+def test_an_advice_holds_its_sender_before_the_money_comes_however_it_is_written(alder, name, lines):
+    alder.drop("remittances", *lines, name=name)
+    assert alder.rows(HELD) == [("U",)]
+
+
+def test_a_return_that_may_be_from_a_larger_deposit_frees_nobody_and_is_named(alder, books):
+    books.table("accounts", "cash_code,bank_account", "OPS,12345")
+    books.drop("unique_id,post_date,amount,cash_code", "s,2024-03-01,5,OPS")
+    lines = ("2024-03-04", 500, "", "BIRCH INV-9"), ("2024-03-04", 9100, "", "DEPOSIT")
+    books.bank(mt940(0, *lines, ("2024-03-05", -500, "", "DEPOSITED ITEM RETURNED")))
+    books.publish("2024-03-05")
+    assert alder.rows(HELD) == [("V",)]
+    assert "The bank took back 500.00 on 2024-03-05" in alder.said("returns_find_their_receipts")
 
 
 @pytest.mark.parametrize(("credits", "is_first_booked"), [(1, False), (2, True)])
@@ -219,3 +255,17 @@ def test_a_later_return_that_names_the_payer_only_in_its_text_reverses_the_payme
         assert states == {"R1": "returned", "R2": "returned"}
     assert [action for action, *_ in handed_off(alder)] == ["apply_receipts", "reverse_applications"]
     assert chased(alder) == ["u", "v"]
+
+
+@pytest.mark.parametrize(("amounts", "received"), [((500, 500), 1000), ((700, 700), 700), ((500, 200), 700)])
+def test_a_checks_amount_that_is_repeated_for_each_invoice_counts_once(billing, amounts, received):
+    billing.bills("INV-1,U,2024-03-04,500", "INV-2,U,2024-03-04,500")
+    billing.drop("receipts", RECEIPT, *(f"R1,2024-03-05,{each},,INV-{n}" for n, each in enumerate(amounts, 1)))
+    assert billing.rows("select amount from collections.received") == [(received,)]
+
+
+def test_a_receipts_currency_is_a_code_or_is_refused(billing):
+    billing.drop("receipts", f"{RECEIPT},currency", "R1,2024-03-05,5,,,€", "R2,2024-03-05,5,,,usd")
+    assert billing.lookup("select receipt_id, currency from collections.received") == {"R1": "EUR", "R2": "USD"}
+    billing.drop("receipts", f"{RECEIPT},currency", "R3,2024-03-05,5,,,dollars")
+    assert "is not one currency" in billing.refusal()

@@ -8,7 +8,7 @@ from decimal import Decimal
 import pytest
 
 from cashops.core import subsets
-from cashops.domains.collections.application import references, settling
+from cashops.domains.collections.application import references, returns, settling
 from cashops.domains.collections.application.items import AdviceLine, Item, Ledger, Receipt
 from cashops.domains.collections.application.payers import Customer, Directory
 from cashops.domains.collections.rules.settings import Receipts
@@ -43,6 +43,7 @@ def settle(*given, items=None, **settings):
             directory.payers(payer, receipt.payer_account, text),
             references.quoted_in(text),
         )
+        receipt.buried = references.buried_in(text)
         receipts.append(receipt)
     settler = settling.Settler(Ledger(items), Receipts(**settings))
     settler.settle(receipts, {})
@@ -68,6 +69,13 @@ def told(outcome):
         ((400, "Alder Foods", "INV-00587"), "applied", {"0587": 400}),
         ((9000, "Birch Manufacturing", "INV-01999"), "applied", {"1999": 8000}),
         ((7840, "Birch Manufacturing", "INV-01999"), "applied", {"1999": 7840}),
+        ((3500, None, "INV00421INV00587"), "applied", {"0421": 1000, "0587": 2500}),
+        ((1000, None, "REF.INV-00421_ALDER"), "applied", {"0421": 1000}),
+        ((1000, None, "PAYMENTINV-00421"), "applied", {"0421": 1000}),
+        ((1000, None, "INV-004 21"), "applied", {"0421": 1000}),
+        ((1000, "ALDERFOODS", None), "applied", {"0421": 1000}),
+        ((123, None, "ORIG CO NAME:BIRCH MANUFACTUR ORIG ID:99"), "unapplied", {}),
+        ((123, None, "BIRCH MANOR HOTEL"), "unidentified", {}),
         # What is not sole and clear is only proposed.
         ((300, "Birch Manufacturing", None), "proposed", {"1200": 300}),
         ((90, "Cedar Stores", None), "proposed", {"2111": 90}),
@@ -125,9 +133,9 @@ def test_very_many_equal_invoices_get_a_proposal_of_the_oldest(amount, count):
 
 def test_a_return_takes_back_its_own_payers_receipt():
     first, other = (Receipt(name, DAY, Decimal(90), payer=name) for name in ("Alder", "Birch"))
-    assert list(settling.returns([first, other, Receipt("x", DAY, Decimal(-90))])) == []
+    assert list(returns.returns([first, other, Receipt("x", DAY, Decimal(-90))])) == []
     debit = Receipt("x", DAY, Decimal(-90), payer="ALDER")
-    assert list(settling.returns([first, other, debit])) == [(first, debit)]
+    assert list(returns.returns([first, other, debit])) == [(first, debit)]
 
 
 def test_the_search_agrees_with_trying_every_combination():
@@ -149,7 +157,7 @@ def test_the_search_agrees_with_trying_every_combination():
 @pytest.mark.parametrize("is_marked", [False, True])
 def test_a_debit_that_names_nobody_is_a_return_only_if_the_bank_marks_it(is_marked):
     payment, debit = Receipt("p", DAY, Decimal(90)), Receipt("d", DAY, Decimal(-90), is_return=is_marked)
-    assert list(settling.returns([payment, debit])) == ([(payment, debit)] if is_marked else [])
+    assert list(returns.returns([payment, debit])) == ([(payment, debit)] if is_marked else [])
 
 
 def test_a_return_takes_back_the_payment_whose_invoice_it_quotes():
@@ -157,4 +165,28 @@ def test_a_return_takes_back_the_payment_whose_invoice_it_quotes():
         Receipt(text, DAY, Decimal(amount), payer="Alder", quoted=references.quoted_in(text))
         for text, amount in (("INV-1001", 90), ("INV-1002", 90), ("Unpaid INV-1001", -90))
     )
-    assert list(settling.returns([first, second, debit])) == [(first, debit)]
+    assert list(returns.returns([first, second, debit])) == [(first, debit)]
+
+
+@pytest.mark.parametrize(
+    ("debited", "is_marked", "is_returned"), [(93, True, True), (93, False, False), (190, True, False)]
+)
+def test_a_marked_return_may_include_the_banks_charge(debited, is_marked, is_returned):
+    payment = Receipt("p", DAY, Decimal(90), payer="Alder")
+    debit = Receipt("d", DAY, Decimal(-debited), payer="Alder", is_return=is_marked)
+    assert list(returns.returns([payment, debit])) == [(payment, debit)] * is_returned
+
+
+def test_our_own_payment_that_comes_back_is_not_applied():
+    assert told(*settle((8000, "Birch Manufacturing", None, {"is_return": True}))) == ("proposed", {"1999": 8000})
+
+
+@pytest.mark.parametrize(("amount", "state"), [(123, "unapplied"), (300, "proposed")])
+def test_money_that_the_bank_and_a_list_both_show_counts_once_before_it_is_applied(amount, state):
+    paid = amount, "Birch Manufacturing", None
+    assert [each.state for each in settle(paid, (*paid, {"source": "bank"}))] == [state, "copy"]
+
+
+def test_a_number_within_another_invoices_number_is_not_quoted():
+    items = [item("INV-421", "A", 100), item("INV-421-B", "A", 100)]
+    assert told(*settle((40, "Alder Foods", "INV-421-B"), items=items)) == ("applied", {"21-B": 40})

@@ -9,7 +9,7 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from cashops.domains.collections import sql
-from cashops.domains.collections.application import references, settling
+from cashops.domains.collections.application import references, returns
 from cashops.domains.collections.application.items import AdviceLine, Item, Ledger, Receipt
 from cashops.domains.collections.application.payers import Customer, Directory, Payers
 from cashops.domains.collections.application.settling import Outcome, Settler
@@ -45,11 +45,10 @@ def receipt_matches(
     if not (unsettled := [each for each in receipts if each.receipt_id not in applied]):
         return _frame(outcomes)
 
-    debited = {-each.amount for each in receipts if each.amount < 0}
-    returnable = [each for each in receipts if each.amount in debited]
+    returnable = returns.returnable(receipts)
     _identify(con, list(dict.fromkeys(unsettled + returnable)), applications, decisions)
     _recall_units(returnable, applications)
-    for payment, debit in settling.returns(receipts):
+    for payment, debit in returns.returns(receipts, applied):
         outcomes[payment.receipt_id] = Outcome("returned", f"It was returned on {debit.day}.")
         outcomes[debit.receipt_id] = Outcome("returned", f"It takes back receipt {payment.receipt_id}.")
     unsettled = [each for each in unsettled if each.receipt_id not in outcomes]
@@ -57,7 +56,7 @@ def receipt_matches(
     settler = Settler(Ledger(_items(con, values, unsettled, strangers)), settings)
     for receipt in receipts:
         if receipt.receipt_id in applied and receipt.receipt_id not in outcomes:
-            settler.note_applied(receipt, applied[receipt.receipt_id])
+            settler.note_counted(receipt, applied[receipt.receipt_id])
     settler.settle(unsettled, strangers)
     return _frame(outcomes | settler.outcomes)
 
@@ -68,6 +67,7 @@ def _receipts(con: DuckDBPyConnection, values: SqlValues) -> Iterator[Receipt]:
         receipt.advice = [AdviceLine(reference, amount) for reference, amount, _ in advice or ()]
         advised = " , ".join(f"{reference or ''} , {memo or ''}" for reference, _, memo in advice or ())
         receipt.quoted = references.quoted_in(f"{advised} , {receipt.text or ''}")
+        receipt.buried = references.buried_in(receipt.text)
         yield receipt
 
 
@@ -120,7 +120,7 @@ def _items(
     con: DuckDBPyConnection, values: SqlValues, receipts: list[Receipt], strangers: dict[Decimal, list[str]]
 ) -> Iterator[Item]:
     units = set[str]().union(*(each.payers.possible for each in receipts), *strangers.values())
-    numbers = {reference.number for each in receipts for reference in each.quoted}
+    numbers = {reference.number for each in receipts for reference in each.quoted + each.buried}
     con.register("asked_payers", pl.DataFrame({"debtor": list(units)}, {"debtor": pl.String}))
     con.register("asked_numbers", pl.DataFrame({"last_digits": list(numbers)}, {"last_digits": pl.String}))
     con.register("asked_days", pl.DataFrame({"day": list({each.day for each in receipts})}, {"day": pl.Date}))

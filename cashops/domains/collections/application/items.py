@@ -55,6 +55,8 @@ class Receipt:
     source: str = "table"
     # Whether billing has had so long to book it that its invoices are taken to show it.
     is_old: bool = False
+    # Whether billing's files go back to before it, so that its booking would have been seen.
+    is_watched: bool = False
     # Whether the bank marks it as undoing a payment.
     is_return: bool = False
     advice: list[AdviceLine] = field(default_factory=list)
@@ -62,6 +64,8 @@ class Receipt:
     # The units that it is applied to, or was until it was returned.
     paid_for: frozenset[str] = frozenset()
     quoted: list[Reference] = field(default_factory=list)
+    # What it may quote, if nothing in `quoted` is an invoice's number.
+    buried: list[Reference] = field(default_factory=list)
     # The invoices that a person has said it does not pay.
     barred: frozenset[str] = frozenset()
 
@@ -85,6 +89,7 @@ class Ledger:
         """`items` come oldest first."""
         self._by_key, self._by_unit = defaultdict[str, list[Item]](list), defaultdict[str, list[Item]](list)
         self._by_number: dict[str, dict[str, list[Item]]] = {}
+        self._fallen: dict[str, list[Item]] = {}
         self._references: dict[Item, Reference] = {}
         for item in items:
             self._references[item] = reference = Reference.of(item.number)
@@ -118,6 +123,14 @@ class Ledger:
                 for number in {reference.number, reference.digits.lstrip("0")}:
                     numbered[number].append(item)
         return self._by_number[unit]
+
+    def fallen(self, receipt: Receipt, units: Iterable[str]) -> Decimal:
+        """The most that billing may have taken off these customers' invoices for this receipt."""
+        for unit in (units := list(units)):
+            if unit not in self._fallen:
+                self._fallen[unit] = [item for item in self._by_unit.get(unit, ()) if item.falls]
+        items = islice((item for unit in units for item in self._fallen[unit]), MOST_COMPARED)
+        return sum((max(receipt.falls_of(item), default=ZERO) for item in items), ZERO)
 
     def payable(self, receipt: Receipt, units: Iterable[str]) -> list[Item]:
         """What these customers had been billed by the receipt's day, and it may have paid. Oldest first."""

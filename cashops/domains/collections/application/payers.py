@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 from anyascii import anyascii
@@ -15,6 +16,8 @@ _LEGAL_FORMS = frozenset(
 # A name that fits more customers than this says nothing, and one whose start is commoner is only compared whole.
 MOST_PAYERS, _MOST_COMPARED = 200, 2000
 _LONGEST_NAME, _MOST_WORDS_READ = 8, 60
+# In letters. Anything shorter may be in a text by chance.
+_SHORTEST_JOINED, _SHORTEST_CUT = 8, 13
 Words = tuple[str, ...]
 
 
@@ -81,6 +84,7 @@ class Directory:
         self._by_account, self._by_id = defaultdict[str, set[str]](set), defaultdict[Words, set[str]](set)
         self._learned_names, self._families = defaultdict[Words, set[str]](set), defaultdict[str, set[str]](set)
         self._names_by_key, self._family_of = defaultdict[str, set[Words]](set), dict[str, set[str]]()
+        self._names_by_start = defaultdict[str, set[Words]](set)
         self._known: dict[Words, Payers] = {}
         for customer in customers:
             self._add(customer)
@@ -103,6 +107,8 @@ class Directory:
         if not (words := words_of(customer.name)):
             return
         self._by_name[words].add(unit)
+        if len(joined := "".join(words)) >= _SHORTEST_JOINED:
+            self._names_by_start[joined[:_SHORTEST_JOINED]].add(words)
         for key in _keys(words):
             self._names_by_key[key].add(words)
         for spelled in {words, _all_words(customer.name)}:
@@ -123,7 +129,22 @@ class Directory:
             units = _longest_in(words, index)
             if units and (not named.possible or units <= named.possible):
                 return self._with_family(units, named.possible | self._longer_names(units, words), evidence)
+        if not named.possible and (units := self._squeezed_in(words_of(f"{name or ''} {text or ''}"))):
+            return self._with_family((), units, "a short form of its name")
         return named
+
+    def _squeezed_in(self, words: Words) -> set[str]:
+        """Banks fit a name to a field of 16 or 18 characters by cutting it, and payers by leaving out its spaces."""
+        words = words[:_MOST_WORDS_READ]
+        found = set[str]()
+        for start in range(len(words)):
+            runs = list(accumulate(words[start : start + _LONGEST_NAME]))
+            names = self._names_by_start.get(runs[-1][:_SHORTEST_JOINED], ())
+            for name in names if len(names) <= MOST_PAYERS else ():
+                joined = "".join(name)
+                if joined in runs or any(len(run) >= _SHORTEST_CUT and joined.startswith(run) for run in runs[1:]):
+                    found |= self._by_name[name]
+        return found
 
     def _longer_names(self, units: set[str], words: Words) -> set[str]:
         """A bank may have cut the name short, so `Alder Foods` may also be Alder Foods West."""

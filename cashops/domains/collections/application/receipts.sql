@@ -55,8 +55,9 @@ with recursive found as (
     from input_bills_files
 )
 select placed.* exclude (is_shown), coalesce(is_whole, false) as is_in_billing,
-    -- Billing may have put it to other invoices, or have booked other money of that sum and be yet to book this.
-    (unapplied_amount > 0 and is_whole is null or is_in_billing and is_shown is false)
-        and (receipt_date >= booked_until or state = 'proposed') as is_waiting
+    unapplied_amount > 0 and is_whole is null and (state != 'applied' or receipt_date >= booked_until)
+        -- Billing may have put it to other invoices, or have booked other money of that sum and missed this. Time does
+        -- not tell which, so only its invoices or a person end the doubt.
+        or is_in_billing and is_shown is false as is_waiting
 from placed cross join billing left join booked using (receipt_id)
 order by receipt_date, receipt_id

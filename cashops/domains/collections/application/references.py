@@ -1,12 +1,15 @@
 """Invoice numbers, as billing writes them and as customers quote them."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
+from unicodedata import normalize
 
 from rapidfuzz.distance import OSA
 
 _DIGITS = re.compile(r"[0-9]+")
 _TOKEN = re.compile(r"[^\W_]+(?:[-/_.][^\W_]+)*")
+_LETTERED = re.compile(r"([A-Za-z]{1,30})([-/_.]?[0-9]{3,}(?:[-/.][0-9]+)*)")
 # A bare number this long names one invoice. A shorter one may as well be a check's, or a year.
 _TELLING_DIGITS = 6
 MOST_QUOTED = 500
@@ -46,7 +49,7 @@ class Reference(NamedTuple):
 
 def quoted_in(text: str | None) -> list[Reference]:
     """All that may be an invoice number: `INV-7/INV-8`, `INV 7`, and the 7 and 8 by themselves."""
-    found, tokens = list[str](), _TOKEN.findall(text or "")
+    found, tokens = list[str](), _TOKEN.findall(normalize("NFKC", text or ""))
     for before, token in zip(["", *tokens], tokens, strict=False):
         if not _DIGITS.search(token) or re.fullmatch(r"[0-9]{1,2}([./-])[0-9]{1,2}\1[0-9]{2,4}", token):
             continue
@@ -55,4 +58,16 @@ def quoted_in(text: str | None) -> list[Reference]:
             found.append(before + token)
         if "/" in token:
             found += filter(_DIGITS.search, token.split("/"))
+    return list(dict.fromkeys(map(Reference.of, found[:MOST_QUOTED])))
+
+
+def buried_in(text: str | None) -> list[Reference]:
+    """Numbers that a bank has run into other words, as in `REF.INV-421INV-422`, or broken at a line's end."""
+    tokens = _TOKEN.findall(normalize("NFKC", text or ""))[:MOST_QUOTED]
+    found = [
+        one + other for one, other in pairwise(tokens) if one[-1].isdigit() and other[0].isdigit() and not one.isdigit()
+    ]
+    for token in tokens:
+        for letters, number in _LETTERED.findall(token):
+            found += [start + number for start in (letters, letters[-3:], letters[-2:]) if start + number != token]
     return list(dict.fromkeys(map(Reference.of, found[:MOST_QUOTED])))

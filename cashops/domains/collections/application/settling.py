@@ -1,8 +1,7 @@
-"""Takes a run's open receipts through the matcher: returns first, then what quotes an invoice, and then the rest."""
+"""Takes a run's open receipts through the matcher: first what quotes an invoice, and then the rest."""
 
-from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 from decimal import Decimal
@@ -10,11 +9,8 @@ from typing import NamedTuple
 
 from cashops.domains.collections.application.items import ZERO, Ledger, Line, Receipt
 from cashops.domains.collections.application.matching import Answer, Matcher
-from cashops.domains.collections.application.payers import account_key, words_of
 from cashops.domains.collections.rules.settings import Receipts
 
-# A direct debit can be called back for eight weeks.
-RETURNED_WITHIN = timedelta(60)
 # The bank and a list of receipts may date one payment so far apart.
 _LISTED_WITHIN = timedelta(3)
 # A name that fits more customers than this holds none of them.
@@ -50,50 +46,21 @@ def settled(receipt: Receipt, lines: Sequence[Line], settings: Receipts) -> list
     return found
 
 
-def returns(receipts: Sequence[Receipt]) -> Iterator[tuple[Receipt, Receipt]]:
-    """Each payment that was taken back, with the debit that took it. `receipts` are in order of date."""
-    earlier = defaultdict[Decimal, list[Receipt]](list)
-    for receipt in sorted(receipts, key=lambda each: (each.day, each.amount < 0)):
-        if receipt.amount > 0:
-            earlier[receipt.amount].append(receipt)
-            continue
-        equal = earlier[-receipt.amount]
-        recent = equal[bisect_right(equal, receipt.day - RETURNED_WITHIN, key=lambda each: each.day) :]
-        recent = [each for each in recent if each.currency == receipt.currency or each.source != receipt.source]
-        theirs = [each for each in recent if _is_same_payer(each, receipt)]
-        theirs = [each for each in theirs if _quote_one_invoice(each, receipt)] or theirs
-        # A bank may mark a return and name nobody. A word is not enough: a tax return is a debit too.
-        if not theirs and len(recent) == 1 and receipt.is_return and not (receipt.payer or receipt.payers.possible):
-            theirs = recent
-        if theirs:
-            equal.remove(theirs[-1])
-            yield theirs[-1], receipt
-
-
-def _is_same_payer(one: Receipt, other: Receipt) -> bool:
-    return bool(
-        (other.payer_account and account_key(one.payer_account) == account_key(other.payer_account))
-        or (other.payer and words_of(one.payer) == words_of(other.payer))
-        or (one.payers.sure | one.paid_for) & other.payers.sure
-        or _quote_one_invoice(one, other)
-    )
-
-
-def _quote_one_invoice(one: Receipt, other: Receipt) -> bool:
-    return any(each.is_telling and each in one.quoted for each in other.quoted)
-
-
 class Settler:
     def __init__(self, ledger: Ledger, settings: Receipts) -> None:
         self._ledger, self._settings, self._matcher = ledger, settings, Matcher(ledger, settings)
         self.outcomes: dict[str, Outcome] = {}
-        self._applied = defaultdict[tuple[Decimal, str], list[Receipt]](list)
+        self._counted = defaultdict[tuple[Decimal, str], list[Receipt]](list)
 
-    def note_applied(self, receipt: Receipt, unit: str) -> None:
-        self._applied[receipt.amount, unit].append(receipt)
+    def note_counted(self, receipt: Receipt, unit: str) -> None:
+        self._counted[receipt.amount, unit].append(receipt)
 
     def settle(self, receipts: Sequence[Receipt], strangers: Mapping[Decimal, Sequence[str]]) -> None:
         """Only what is applied uses an invoice up, so a doubtful answer is sought again when the sure ones are in."""
+        for receipt in receipts:
+            if receipt.buried and not any(map(self._ledger.named, receipt.quoted)):
+                receipt.quoted = receipt.quoted + list(filter(self._ledger.named, receipt.buried))
+            receipt.is_old = receipt.is_old and not self._is_missed(receipt)
         for is_last in (False, True):
             for receipt in receipts:
                 if receipt.receipt_id in self.outcomes or self._is_listed_twice(receipt):
@@ -102,10 +69,21 @@ class Settler:
                 if is_last and not (receipt.is_old or (answer and (answer.lines or answer.repeats))):
                     found = self._matcher.by_amount(receipt, strangers.get(receipt.amount, ()))
                     answer = found.doubted(f"{answer.reason} {found.reason}") if found and answer else found or answer
+                if answer and receipt.is_return and receipt.amount > 0:
+                    answer = answer.doubted(f"{answer.reason} But the bank marks it as a payment of yours, come back.")
                 if answer and answer.is_clear and not (receipt.is_old or receipt.barred):
                     self._apply(receipt, answer)
                 elif is_last:
-                    self.outcomes[receipt.receipt_id] = self._left_open(receipt, answer)
+                    outcome = self.outcomes[receipt.receipt_id] = self._left_open(receipt, answer)
+                    if len(units := {*outcome.units, *(each.line.item.unit for each in outcome.lines)}) == 1:
+                        self.note_counted(receipt, units.pop())
+
+    def _is_missed(self, receipt: Receipt) -> bool:
+        """Whether billing has been watched since it came, and has taken no such sum off its payer's invoices."""
+        if not (receipt.is_watched and receipt.payers.sure and receipt.amount > 0):
+            return False
+        fallen = self._ledger.fallen(receipt, sorted(receipt.payers.possible))
+        return fallen < receipt.amount - self._settings.tolerance(receipt.amount)
 
     def _named_units(self, receipt: Receipt) -> set[str]:
         telling = (each for each in receipt.quoted if each.is_telling)
@@ -114,10 +92,10 @@ class Settler:
     def _is_listed_twice(self, receipt: Receipt) -> bool:
         """Whether it is the bank's line for a receipt that a list has given already, or the other way round."""
         for unit in sorted(receipt.payers.possible or self._named_units(receipt)):
-            applied = self._applied.get((receipt.amount, unit), [])
-            for other in applied:
+            counted = self._counted.get((receipt.amount, unit), [])
+            for other in counted:
                 if other.source != receipt.source and abs(other.day - receipt.day) <= _LISTED_WITHIN:
-                    applied.remove(other)
+                    counted.remove(other)
                     reason = f"It is the same money as receipt {other.receipt_id}."
                     self.outcomes[receipt.receipt_id] = Outcome("copy", reason, units=[unit])
                     return True
@@ -133,7 +111,7 @@ class Settler:
             else:
                 item.room -= amount
                 item.has_total = True
-        self.note_applied(receipt, answer.lines[0].item.unit)
+        self.note_counted(receipt, answer.lines[0].item.unit)
 
     def _left_open(self, receipt: Receipt, answer: Answer | None) -> Outcome:
         lines = settled(receipt, answer.lines, self._settings) if answer else []

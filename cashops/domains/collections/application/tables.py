@@ -42,7 +42,7 @@ RECEIVED = table(
     *_AS_RECEIVED,
     CURRENCY.optional,
     text("bank_reference", "What an advice may call a bank line.").optional,
-    flag("is_return", "Whether the bank marks it as undoing a payment."),
+    flag("is_return", "Whether the bank says that it undoes a payment."),
     key=("receipt_id",),
     published=False,
 )

@@ -39,6 +39,23 @@ with conflicts as (
     where greatest(changed_at, own.export_at) < later.snapshot_began_at and (later.snapshot_is_whole or listed_in is null)
 ), vanished as (
     select bill_unit_id, bill_id, arg_max(lacking, export_id) as export from lacking group by all
+), unanswered_advices as (
+    -- An advice often comes before its money, or calls it by a number that the bank does not, or cannot be read.
+    select receipt_id, source_file, regexp_replace(upper(reference), '[^\pL0-9]', '', 'g') as spelled, amount
+    from collections.remittances join (select source_file, max(arrived_at) as arrived_at from input_plain_files group by all)
+        using (source_file)
+    anti join (select unnest([receipt_id, bank_reference]) as receipt_id from collections.received) using (receipt_id)
+    where arrived_at::date >= $as_of - $payment_hold_days::int and coalesce(amount, 1) > 0
+), advised as (
+    select bill_unit_id, receipt_id, source_file, min(number) as number
+    from (
+        select bill_unit_id, coalesce(bill_number, bill_id) as number, greatest(total, highest_due) - amount_due as fallen,
+            regexp_replace(upper(number), '[^\pL0-9]', '', 'g') as spelled
+        from collections.bills where amount_due > 0
+    )
+    join unanswered_advices using (spelled)
+    where not coalesce(fallen >= amount, false)
+    group by all
 ), releasable as (
     select bill_unit_id, 'returned_bill' as kind, format('{} at {}', bill_id, was_less_at) as evidence, format(
         'invoice {} had been paid, in whole or in part, and the export that brings it back may be an older one', bill_id
@@ -61,6 +78,10 @@ with conflicts as (
     )
     join (select receipt_id, amount, receipt_date from collections.receipts) using (receipt_id)
     where bill_unit_id is not null
+    union all
+    select bill_unit_id, 'receipt', format('advice {}', receipt_id),
+        format('the advice in {} says that invoice {} is being paid', source_file, number)
+    from advised
 ), found as (
     select bill_unit_id, 'conflict' as kind, format('the sources disagree about {} {}', feed, "key") as reason
     from conflicted

@@ -4,7 +4,6 @@ A column that is added to a `Mirrored` feed is read, merged and published with n
 description. One that is added to a plain feed must also be declared there.
 """
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
@@ -12,13 +11,14 @@ from functools import cached_property
 import polars as pl
 
 from cashops.core.errors import Refused
+from cashops.domains.collections.billing.advices import REMITTANCES
 from cashops.domains.collections.billing.invoice_files import INVOICES
+from cashops.domains.collections.billing.receipt_lists import RECEIPTS
 from cashops.domains.collections.replies.feed import REPLIES
 from cashops.engine.feeds import Feed
 from cashops.intake.file_dates import stated_period
 from cashops.intake.layouts import PLACE, Content, Layout
-from cashops.intake.options import TABLE_KEYS, FeedOptions
-from cashops.intake.reader import Reading, read_table
+from cashops.intake.options import TABLE_KEYS
 
 _ID, _TEXT, _DATE, _MONEY = Content.IDENTIFIER, Content.TEXT, Content.DATE, Content.MONEY
 SNAPSHOT, CDC = "snapshot", "cdc"
@@ -195,10 +195,8 @@ PAYMENTS = Mirrored(
 MIRRORED = {each.feed.name: each for each in (ACCOUNTS, BILL_UNITS, CONTACTS, PROFILES, PAYMENTS, BILLS)}
 
 
-def _plain(name: str, doc: str, fields: dict[str, Content], *required: str, subject: str | None = None) -> Feed:
-    return Feed(
-        f"billing/{name}", doc, Layout(fields, tuple((each,) for each in required), is_export=True, subject=subject)
-    )
+def _plain(name: str, doc: str, fields: dict[str, Content], *required: str) -> Feed:
+    return Feed(f"billing/{name}", doc, Layout(fields, tuple((each,) for each in required), is_export=True))
 
 
 ACKNOWLEDGEMENTS = _plain(
@@ -222,48 +220,6 @@ LEGACY_ACTIONS = _plain(
     "bill_unit_id",
     "action",
     "done_on",
-)
-RECEIPTS = _plain(
-    "receipts",
-    "Money received, as a lockbox, a card processor or a cash book lists it.",
-    {"receipt_id": _ID, "receipt_date": _DATE, "amount": _MONEY, "payer_account": _ID}
-    | dict.fromkeys(("payer", "reference", "currency"), _TEXT),
-    "receipt_id",
-    "receipt_date",
-    "amount",
-    subject="receipts",
-)
-
-
-class _Advices(Feed):
-    def read(self, content: bytes, path: str, options: FeedOptions, home_currency: str) -> Reading:
-        """One customer's bad advice must not stop the run, and whatever says whose it is must still hold them."""
-        assert self.layout
-        try:
-            return super().read(content, path, options, home_currency)
-        except Refused as refusal:
-            problem = refusal.problems[0]
-        lenient = options.model_copy(update={"bad_rows": "quarantine", "unknown_columns": "warn"})
-        as_text = replace(self.layout, fields={**self.layout.fields, "amount": _TEXT})
-        rows = amounts = pl.DataFrame(schema=self.layout.schema)
-        with suppress(Refused):
-            rows = read_table(content, path, as_text, lenient, home_currency).frames["rows"]
-            amounts = super().read(content, path, lenient, home_currency).frames["rows"]
-        place = list(PLACE)
-        rows = rows.drop("amount").join(amounts.select(*place, "amount"), place, "left", nulls_equal=True)
-        note = f"{path} was set aside, apart from what could be read of it. {problem}"
-        return Reading({"rows": rows.select(self.layout.schema.names()).sort(place)}, rows.height, notes=[note])
-
-
-REMITTANCES = _Advices(
-    "billing/remittances",
-    "Remittance advices: which invoices each receipt is for.",
-    Layout(
-        {"receipt_id": _ID, "memo": _TEXT, "reference": _ID, "amount": _MONEY},
-        (("receipt_id",),),
-        is_export=True,
-        subject="receipts",
-    ),
 )
 PLAIN = (RECEIPTS, REMITTANCES, ACKNOWLEDGEMENTS, LEGACY_RECORDS, LEGACY_ACTIONS)
 # These hold one document in each file, and no table.

@@ -1,6 +1,6 @@
 select format(
     'Notices are held for {} whose invoices do not show a receipt of over a week ago, such as {} from {}. Book it in '
-        'billing, or say what it pays (`cashops collections receipts`).',
+        'billing, say what it pays (`cashops collections receipts`), or say that the debt stands (`release`).',
     counted(count(distinct bill_unit_id), 'customer'), shown(arg_min(amount, (receipt_date, receipt_id))),
     arg_min(coalesce(payer, bill_unit_id), (receipt_date, receipt_id))
 ) as problem
