@@ -84,8 +84,17 @@ def _plans(db: sa.Connection) -> dict[str, pl.DataFrame]:
         for plan in plans
         for number, (day, amount) in enumerate(plan.instalments, 1)
     ]
+    of = stored.payment_plans.c
+    ended = db.execute(sa.select(stored.payment_plans).where(of.outcome.is_not(None)).order_by(of.plan_id))
+    outcomes = [
+        (each.plan_id, each.currency, each.outcome, Decimal(each.instalments[0][1]), Decimal(each.paid))
+        for each in ended
+    ]
+    judged: dict[str, Any] = {"plan_id": pl.Int64, "currency": pl.String, "state": pl.String}
+    judged |= dict.fromkeys(("amount", "paid"), Kind.MONEY.polars)
     covered: dict[str, Any] = {"plan_id": pl.Int64, "bill_id": pl.String, "balance": Kind.MONEY.polars}
     return {
+        "plan_outcomes": pl.DataFrame(outcomes, judged, orient="row"),
         "plan_bills": pl.DataFrame(bills, covered, orient="row"),
         "plan_instalments": INSTALMENTS.frame(instalments).drop("paid", "state", "is_in_force"),
     }

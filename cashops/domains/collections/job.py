@@ -77,6 +77,7 @@ class RunSideEffects:
         sweeping.take_answers(context)
         self._store_applications(context)
         sweeping.sweep(context, last_day)
+        sweeping.end_promises(context)
         # After the sweep, so that a reply also pauses a record that has just opened.
         answering.take_in(context)
         # Whoever has paid loses their drafts now, even if nothing is sent afterwards.

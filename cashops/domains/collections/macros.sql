@@ -34,3 +34,9 @@ create or replace temp macro unbooked(amount, balance, balance_after, is_booked)
     when amount > 0 then greatest(0, least(amount, balance - balance_after))
     else least(0, greatest(amount, balance - balance_after))
 end;
+
+-- How a promise stands that is a plan of one instalment. While the balance is in doubt, none is called broken.
+create or replace temp macro promise_state(instalment_state, paid, is_held) as case
+    when instalment_state = 'paid' then 'kept' when instalment_state = 'open' or is_held then 'open'
+    when paid > 0 then 'partly_kept' else 'broken'
+end;

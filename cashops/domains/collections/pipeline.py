@@ -52,7 +52,7 @@ INPUTS: dict[str, tuple[Source, ...]] = {
     "cutovers": (_DECISIONS,),
     "receivable_history": (_RECEIVABLES,),
     "side_effects": (_SETTINGS, _TEMPLATES, _LIFECYCLE, _DECISIONS),
-    "lifecycle": (_LIFECYCLE,),
+    **dict.fromkeys(("lifecycle", "plan_outcomes"), (_LIFECYCLE,)),
     "bank_receipts": (upstream.source(BANK_RECEIPTS),),
     **dict.fromkeys(("applications", "receipt_decisions"), (_APPLICATIONS,)),
     **dict.fromkeys(("raised_disputes", "customer_details_rows", "plan_bills", "plan_instalments"), (_LIFECYCLE,)),

@@ -257,6 +257,8 @@ payment_plans = sa.Table(
     *_required(_JSON, "instalments", "bills"),
     *_required(sa.Date, "made_on"),
     *_optional(sa.Date, "ended_on"),
+    # Of a plan of one instalment, which is a promise: how it ended, and what had been paid by then.
+    *_optional(sa.Text, "outcome", "paid"),
 )
 # Reminders before the due date, and monthly statements.
 courtesies = sa.Table(

@@ -7,12 +7,13 @@ from datetime import date, timedelta
 import polars as pl
 import sqlalchemy as sa
 
+from cashops.core import operations
 from cashops.domains.collections import sql
 from cashops.domains.collections.lifecycle import execution, exits, monitors
 from cashops.domains.collections.lifecycle.machines import IN_DOUBT
 from cashops.domains.collections.lifecycle.store import IS_LEADER, IS_LIVE, in_batches, is_undoable
 from cashops.domains.collections.lifecycle.sweep_context import CASES_IN_A_TRANSACTION, UNITS_AT_A_TIME, SweepContext
-from cashops.domains.collections.records import messages, records
+from cashops.domains.collections.records import messages, payment_plans, records
 from cashops.engine.statements import query, run_sql
 
 log = logging.getLogger(__name__)
@@ -82,6 +83,14 @@ def take_answers(context: SweepContext) -> None:
                         remark = note or (None if outcome == "done" else "no reason given")
                         execution.answered(case, message, is_done=outcome == "done", remark=remark)
                 execution.chase_answers(case, context.policy)
+
+
+def end_promises(context: SweepContext) -> None:
+    """Stores how each plan of one instalment ended, so that a late payment or a new plan does not rewrite it."""
+    if ended := run_sql(context.con, sql.read("ended_promises"), context.values).fetchall():
+        with operations.transaction(context.run.project) as db:
+            for plan_id, outcome, paid in ended:
+                db.execute(payment_plans.update().filter_by(plan_id=plan_id).values(outcome=outcome, paid=str(paid)))
 
 
 def archive(context: SweepContext) -> None:
