@@ -76,8 +76,24 @@ class _Handler(BaseHTTPRequestHandler):
         assert self.path == "/v3/mg.example.com/messages"
         status = service.statuses.pop(0) if service.statuses else 200
         if status in (200, 500):  # a server's error may come after it has taken the message
-            service.received.append(dict(parse_qsl(body.decode())))
+            service.received.append(self.form(body))
         return self.answer(status, {"id": f"<{len(service.received)}@mg.example.com>", "message": "As you see."})
+
+    def form(self, body):
+        """A file's value is its name and content."""
+        if not self.headers["Content-Type"].startswith("multipart/form-data"):
+            return dict(parse_qsl(body.decode()))
+        whole = message_from_bytes(
+            f"Content-Type: {self.headers['Content-Type']}\r\n\r\n".encode() + body, policy=policy.HTTP
+        )
+        form = {}
+        for part in whole.iter_parts():
+            name, content = part.get_param("name", header="Content-Disposition"), part.get_payload(decode=True)
+            if part.get_filename():
+                form.setdefault(name, []).append((part.get_filename(), content))
+            else:
+                form[name] = content.decode()
+        return form
 
     def answer(self, status, content):
         body = (content if isinstance(content, str) else json.dumps(content) if content else "").encode()

@@ -1,8 +1,9 @@
 """What a notice holds, who gets it and when; and payment plans."""
 
 import io
-from datetime import date
+from datetime import UTC, date, datetime
 from decimal import Decimal
+from email import message_from_bytes, policy
 
 import pypdf
 import pytest
@@ -11,7 +12,10 @@ from cashops.domains.collections.actions import customers, plans
 from cashops.domains.collections.lifecycle.facts import Balance, Bill, Facts
 from cashops.domains.collections.outbox import notice_page, notice_templates, printing
 from cashops.domains.collections.outbox.charges import Charges
-from cashops.domains.collections.rules.settings import CollectionsSettings
+from cashops.domains.collections.rules.settings import CollectionsSettings, Company
+from cashops.messaging import mail
+from cashops.messaging.settings import Mail
+from cashops.messaging.transports import Parcel
 from cashops_tests.domains.collections.support import BILL
 
 TODAY = date(2024, 3, 5)
@@ -62,8 +66,56 @@ def test_a_customers_name_is_text_in_the_page_and_the_letter():
     page = notice_page.as_html(wording.subject, wording.body, wording.links, wording.language)
     assert "<b>" not in page and page.count("href") == 1 and 'href="https://pay.example.com/A%2F1"' in page
     letter = text_of(printing.letter(wording, Facts("U", "U", address="1 High St"), BALANCE, SETTINGS.company, TODAY))
-    for part in ("<b>Lódz</b>", "1 High St", "A/2", "Balance 9,570.00", "Overdue and payable 8,500.00"):
+    for part in ("<b>Łódź</b>", "1 High St", "A/2", "Balance 9,570.00", "Overdue and payable 8,500.00"):
         assert part in letter
+
+
+@pytest.mark.parametrize(
+    ("name", "printed"),
+    [
+        ("Żółć Sp. z o.o.", "Żółć Sp. z o.o."),
+        ("Ελιά ΑΕ", "Ελιά ΑΕ"),
+        ("ООО «Ёлка»", "ООО «Ёлка»"),
+        ("Cafe\u0301 <font size=99>&amp;", "Café <font size=99>&amp;"),
+        ("東京", "DongJing"),
+        ("a\n" * 300, "a a a"),
+    ],
+)
+def test_a_name_is_printed_as_it_is_written(name, printed):
+    wording = worded()
+    assert printed in text_of(
+        printing.statement(Facts("U", "U", name=name), BALANCE, wording.company, wording.language, TODAY)
+    )
+
+
+@pytest.mark.parametrize("name", ["A\r\nBcc: x@example.net", "=?utf-8?q?A=0ABcc:_x?=", "Ёлка\u2028Bcc: x\x85" * 40])
+def test_a_customers_name_adds_no_header(name):
+    templates = notice_templates.Templates({"own": "Subject: {{ account_name }}\n\nText"})
+    wording = notice_templates.word(templates, "own", Facts("U", "U", name=name), BALANCE, SETTINGS, TODAY)
+    parcel = Parcel("n", "t", datetime.now(UTC), "u@example.com", wording.subject, wording.body, {})
+    message = message_from_bytes(mail._as_bytes(parcel, Mail()), policy=policy.default)
+    assert "Bcc" not in message and "".join(message["Subject"].split()) == "".join(name.split())
+
+
+@pytest.mark.parametrize(
+    ("language", "said"), [("de", "Zahlen Sie\nan 111"), ("fr", "Payez à 111"), ("es", "Pay to 111")]
+)
+def test_how_to_pay_is_in_the_language_of_the_notice(language, said):
+    company = Company(how_to_pay="Pay to 111\n[de] Zahlen Sie\nan 111\n[fr] Payez à 111")
+    body = worded(language=language, company=company).body
+    assert f"\n\n{said}\n\n" in body and body.count("111") == 1
+
+
+@pytest.mark.integration
+def test_a_promise_before_a_record_opens_is_reported_and_stays_broken_when_it_is_paid_late(billing):
+    outcomes = "select open, kept, broken, paid_amount from collections.promises_kept"
+    billing.customer(due="2024-03-08")
+    billing.publish()
+    billing.do(plans.AgreePlan(unit="U", first_due_on="2024-03-15", reason="by phone"))
+    assert billing.rows(outcomes) == [(1, 0, 0, 0)]
+    assert billing.run("2024-03-20").rows(outcomes) == [(0, 0, 1, 0)]
+    billing.bills("U1,U,2024-03-08,0")
+    assert billing.rows(outcomes) == [(0, 0, 1, 0)]
 
 
 def test_a_notice_has_its_copies_statement_invoice_link_and_fee(billing):

@@ -280,6 +280,17 @@ def test_mailgun_is_polled_for_receipts_and_for_an_unknown_outcome(billing, mail
     assert notified == [None, None, "2024-03-05"]
 
 
+def test_mailgun_is_given_the_copies_and_the_attachments(billing, mailgun):
+    billing.customer()
+    billing.change("contacts", "contact_id,account_id,email,copy", "2,U,b@example.com,cc", "3,U,c@example.com,cc")
+    invoice = billing.drop("invoices", "%PDF-1.4", "%%EOF", name="U1.pdf")
+    content = invoice.read_bytes()
+    billing.run()
+    [form] = mailgun.received
+    assert (form["to"], form["cc"]) == ("u@example.com", "b@example.com, c@example.com")
+    assert form["attachment"] == [("U1.pdf", content)] and "100.00" in form["html"]
+
+
 def test_the_webhook_needs_a_fresh_signature_and_takes_it_once(billing, mailgun):
     billing.customer()
     billing.run()

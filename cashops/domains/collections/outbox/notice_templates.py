@@ -133,7 +133,8 @@ def word(
 ) -> Wording:
     """In the customer's language, or else the company's. By default it asks for all that is overdue."""
     source, language = templates.in_language(name, facts.language, settings.notices.language)
-    bills, company = balance.overdue_bills(today) if bills is None else bills, company or settings.company
+    bills = balance.overdue_bills(today) if bills is None else bills
+    company = (company or settings.company).in_language(language.code)
     values = context(facts, balance, company, today, suspension, bills=bills, language=language, charged=charged)
     ours = notice_page.links_in(f"{company.how_to_pay} {company.contact} {templates.sources.get(source, '')}")
     links = frozenset(filter(None, (*ours, *(bill["pay_link"] for bill in values["bills"]))))

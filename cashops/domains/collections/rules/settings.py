@@ -1,5 +1,6 @@
 """`rules/collections/settings.yaml`."""
 
+import re
 from decimal import Decimal
 from typing import Annotated, Literal, Self
 
@@ -50,6 +51,13 @@ class Company(Settings):
     address: str = ""
     # For invoices to which billing gives no link of their own.
     pay_link: Annotated[str, matching(r"(https://\S+)?", "Write it like https://example.com/pay/{number}")] = ""
+
+    def in_language(self, code: str) -> Self:
+        """A line of `how_to_pay` that starts like `[de]` begins its wording in that language."""
+        usual, *marked = re.split(r"(?m)^[ \t]*\[([a-z]{2})\]", self.how_to_pay)
+        wordings = dict(zip(marked[::2], marked[1::2], strict=True))
+        choices = (wordings.get(code, ""), usual, wordings.get("en", ""), *wordings.values())
+        return self.model_copy(update={"how_to_pay": next(filter(None, map(str.strip, choices)), "")})
 
 
 class Issuer(Company):

@@ -20,7 +20,7 @@ FORMS = (
         Setting("company.name", "Name", hint="It signs each notice."),
         Setting("company.contact", "Whom to contact", hint="An email address or a phone number."),
         Setting("company.address", "Postal address", "lines", "For statements and letters."),
-        Setting("company.how_to_pay", "How to pay", "lines", "Such as your bank details, and what to quote."),
+        Setting("company.how_to_pay", "How to pay", "lines", "Your bank details. Start a line with [de] for German."),
         Setting("company.pay_link", "Pay link", hint="Like https://example.com/pay/{number}, for each invoice."),
         Setting("currency", "Currency of invoices", hint="For those that state none, like EUR."),
     ),
