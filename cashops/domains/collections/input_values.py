@@ -7,7 +7,7 @@ import polars as pl
 
 from cashops.core.files import digest
 from cashops.core.project import Project
-from cashops.domains.collections.billing import feeds, files, reading
+from cashops.domains.collections.billing import advices, feeds, files, reading, receipt_lists
 from cashops.domains.collections.columns import DOMAIN
 from cashops.domains.collections.lifecycle.policy import Policy
 from cashops.domains.collections.replies.feed import REPLIES, SCHEMA
@@ -17,8 +17,8 @@ from cashops.engine import parsed_files
 from cashops.engine.arrivals import LoadedFile
 
 PLAIN_FILES = {
-    "receipt_files": feeds.RECEIPTS,
-    "remittance_files": feeds.REMITTANCES,
+    "receipt_files": receipt_lists.RECEIPTS,
+    "remittance_files": advices.REMITTANCES,
     "reply_files": REPLIES,
     "acknowledgement_files": feeds.ACKNOWLEDGEMENTS,
     "legacy_record_files": feeds.LEGACY_RECORDS,

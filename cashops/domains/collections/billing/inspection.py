@@ -8,7 +8,7 @@ import polars as pl
 
 from cashops.core import versions
 from cashops.domains.collections import sql
-from cashops.domains.collections.billing import delimited, feeds, row_versions, streams
+from cashops.domains.collections.billing import advices, delimited, feeds, receipt_lists, row_versions, streams
 from cashops.domains.collections.billing.cells import Cells
 from cashops.domains.collections.billing.feeds import CDC, MIRRORED, SNAPSHOT
 from cashops.domains.collections.billing.invoice_files import INVOICES
@@ -41,8 +41,8 @@ _TITLES = {
 }
 _KINDS = (
     *(FileKind(f"{each.feed.name}/{SNAPSHOT}", title) for each, title in _TITLES.items()),
-    FileKind(feeds.RECEIPTS.name, "Receipts that billing has not booked"),
-    FileKind(feeds.REMITTANCES.name, "Remittance advices"),
+    FileKind(receipt_lists.RECEIPTS.name, "Receipts that billing has not booked"),
+    FileKind(advices.REMITTANCES.name, "Remittance advices"),
     FileKind(REPLIES.name, "A customer's reply, or a bounce"),
     FileKind(INVOICES.name, "An invoice to attach to notices"),
     FileKind(feeds.ACKNOWLEDGEMENTS.name, "Billing's answers to hand-offs"),
