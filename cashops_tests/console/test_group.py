@@ -139,13 +139,18 @@ def test_a_held_bill_and_a_draw_move_the_lowest_day_and_the_covenants(person):
     courses = {course["name"]: course for course in treasurer.get("/cash/scenarios")["courses"]}
     [base] = [course for course in courses.values() if course["id"] is None]
 
-    def floor(course):
-        return next(each["lowest"] for each in course["covenants"] if each["covenant"] == "Floor")
+    def floor(course, name="Floor"):
+        return next(each["lowest"] for each in course["covenants"] if each["covenant"] == name)
 
     for name, gain in (("Hold", 300), ("Draw", 200)):
         assert D(courses[name]["daily_cash"][-1]) - D(base["daily_cash"][-1]) == gain
         assert D(courses[name]["lowest_cash"]) - D(base["lowest_cash"]) == gain
         assert floor(courses[name]) - floor(base) == pytest.approx(gain)
+    treasurer.post("/cash/scenarios/save", name="Yew", changes=[{"kind": "held_bill", "name": "Yew Ltd"}])
+    [yew] = [course for course in treasurer.get("/cash/scenarios")["courses"] if course["name"] == "Yew"]
+    # The subsidiary's covenant is in pounds, counts its headroom already, and gains nothing from the parent's bill.
+    own = [floor(course, "UK floor") - floor(base, "UK floor") for course in (courses["Hold"], courses["Draw"], yew)]
+    assert own == pytest.approx([0, 0, 40])
     assert "Only 750.00" in treasurer.refusal("/cash/scenarios/save", name="More", changes=[draw | {"amount": 751}])
     late = {"kind": "late_customer", "name": "Nobody", "days": 30}
     assert "is not a customer" in treasurer.refusal("/cash/scenarios/save", name="Late", changes=[late])

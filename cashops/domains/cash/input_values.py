@@ -75,6 +75,7 @@ def _cleaning(settings: CashSettings) -> dict[str, object]:
 def of_settings(settings: CashSettings) -> dict[str, object]:
     opening = settings.opening_balance
     by_code = [(code.upper(), amount) for code, amount in opening.cash_codes.items()] if opening else []
+    days = [(whose.upper(), day) for whose, day in opening.dates.items()] if opening else []
     return _cleaning(settings) | {
         "currency": settings.currency,
         "calendar": Calendar(settings.calendar, settings.extra_holidays),
@@ -84,6 +85,7 @@ def of_settings(settings: CashSettings) -> dict[str, object]:
         "opening_investments": opening and opening.investments,
         "opening_amounts": pl.DataFrame(by_code, {"cash_code": pl.String, "amount": Kind.TOTAL.polars}, orient="row"),
         "empty_months": list(settings.empty_months),
+        "opening_dates": pl.DataFrame(days, {"whose": pl.String, "stated_on": pl.Date}, orient="row"),
         "unmatched_warning_share": settings.unmatched_warning_share,
         "reconciliation_settings": settings.reconciliation,
         "bank_window_days": settings.reconciliation.window_days,

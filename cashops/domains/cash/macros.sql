@@ -19,6 +19,10 @@ create or replace temp macro single_spaced(words) as if(
 
 create or replace temp macro month_of(day) as date_trunc('month', day)::date;
 
+-- An actual month is provisional if the forecast may not learn from it.
+create or replace temp macro is_incomplete(month, trained_through, last_actual) as
+    month <= last_actual and coalesce(month > trained_through, true);
+
 create or replace temp macro converted(amount, rate) as round(amount::decimal(38, 4) * rate, 2);
 
 -- Account numbers and references are compared without their punctuation, case and leading zeros.

@@ -32,6 +32,12 @@ FORMS = {
     "unsigned": "parameter;2024-03;2024-04\nSales;1.100,00;1.200,00\nPayroll;800,00;900,00",
     "credits": "Account,01/03/2024,01/04/2024\n4000,-1100,-1200\n6000,800,900",
     "thousands": "In $000\nCategory,March 2024,April 2024\nSales,1.1,1.2\nPayroll,0.8,0.9",
+    "names last": "Mar 2024,Apr 2024,Total,Category\n1100,1200,2300,Sales\n800,900,1700,Payroll",
+    "no corner": "Mar 2024,Apr 2024\nSales,1100,1200\nPayroll,800,900",
+    "months down": "Budget 2024\nMonth,Sales,Payroll,Net\nMar,1100,800,300\nApr,1200,900,300\nTotal,2300,1700,600",
+    "subtotal above": "Line,Mar 2024,Apr 2024\nSales,1100,1200\nPayroll,800,900\n6000 Pay,500,900\n6000 Bonus,300,",
+    "years": "Year,Month,Line,Amount\n2024,Mar,Sales,1100\n2024,Apr,Sales,1200\n2024,Mar,Payroll,800\n"
+    "2024,Apr,Payroll,900",
     "long": "parameter,month,amount\nSales,2024-03,1100\nSales,2024-04,1200\nPayroll,2024-03,-800\n"
     "Payroll,2024-04,-900",
 }
@@ -57,6 +63,7 @@ def test_each_form_gives_the_same_budget(books, form):
         ("Budget FY2025\nLine,Nov,Dec,Jan\nSales,1,2,3", "Its months have no year"),
         ("Line,Mar 2024,Mar 2024\nSales,1,2", "A month has several columns"),
         ("Line,Mar 2024\nSales,soon", "row 2"),
+        ("Entity,Line,Mar 2024\nUK,Sales,1\n,Payroll,2", "could be of UK or of the whole group"),
         ("Line,Amount\nSales,1", "No row of it is a budget's header"),
     ],
 )
@@ -72,6 +79,26 @@ def test_a_budget_in_doubt_is_refused(text, said):
 def test_a_row_with_no_line_or_no_sign_stops_the_run(books, row, said):
     books.table("budget", "parameter,Mar 2024", "Payroll,800", row)
     assert said in books.said("budgets_are_understood")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Entity,Line,Mar 2024\nUK,Sales,10\n,Payroll,20\nUS,Sales,300\n,Payroll,400",
+        "Line,Mar 2024\nSubsidiary Ltd,\nIncome,\nSales,£10\nCosts,\nPayroll,£20\n"
+        "US,\nIncome,\nSales,300\nCosts,\nPayroll,400",
+    ],
+)
+def test_a_block_of_rows_is_of_the_entity_at_its_head_and_in_its_currency(books, text):
+    books.drop(text, name="Plan.csv", feed="budgets")
+    assert books.lookup(FIGURES) == {("2024-03-01", "Sales"): 320, ("2024-03-01", "Payroll"): -440}
+    assert books.verdict("budgets_are_understood").passed
+
+
+@pytest.mark.parametrize("text", ["Line,Mar 2024\nSales,£10", "Entity,Currency,Line,Mar 2024\nUS,gbp,Sales,10"])
+def test_a_budget_in_another_currency_stops_the_run(books, text):
+    books.drop(text, name="Plan.csv", feed="budgets")
+    assert "Sales is in GBP, but the budget of" in books.said("budgets_are_understood")
 
 
 def test_a_line_is_forecast_from_its_entities_budgets_after_its_terms(books):

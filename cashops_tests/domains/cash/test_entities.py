@@ -1,7 +1,7 @@
 """Entities, their eliminations, and each one's own view."""
 
 import re
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
@@ -104,6 +104,67 @@ def test_a_row_of_an_unknown_account_or_entity_is_named_and_stops_the_run(books,
 def test_an_account_needs_a_listed_entity(books, row, said):
     books.table("accounts", "cash_code,entity", row)
     assert said in books.refusal()
+
+
+def daily(books, uk_through):
+    """Each business day the parent takes in 100, and the subsidiary pays 10 pounds."""
+    days = [day for n in range(193) if (day := date(2023, 10, 2) + timedelta(n)).weekday() < 5]
+    rows = [f"us{day},{day},100,US_OP,4000," for day in days]
+    rows += [f"uk{day},{day},-10,UK_OP,6000," for day in days if str(day) <= uk_through]
+    rates(books, *(f"2023-{month}-01,GBP,2" for month in (10, 11, 12)))
+    more(books, *rows)
+    return books.on("2024-04-12")
+
+
+@pytest.mark.parametrize(
+    ("uk_through", "provisional"), [("2024-04-03", []), ("2024-03-26", [3]), ("2024-02-27", [2, 3])]
+)
+def test_the_days_that_an_entitys_ledger_lacks_are_forecast_and_not_taken_for_idle(books, uk_through, provisional):
+    (books.project.inbox / "cash/transactions/a.csv").unlink(missing_ok=True)
+    daily(books, uk_through)
+    # 500 pounds at the start of the year, and 87 business days to the end of April.
+    april = "select entity, closing_cash from cash.entity_position_daily where cash_date = '2024-04-30'"
+    own = books.lookup(april)
+    assert own["UK"] == pytest.approx(D(500 - 870), abs=25)
+    assert books.column(april.replace("entity, ", "").replace("entity_", "cash_")) == [
+        pytest.approx(own["US"] + 2 * own["UK"], abs=D("0.5"))
+    ]
+    assert books.column(
+        "select balance from cash.account_position_daily where cash_code = 'UK_OP' and cash_date = '2024-04-30'"
+    ) == [own["UK"]]
+    months = "select month(month) from cash.{}_position_monthly where is_provisional {} order by 1"
+    assert books.column(months.format("cash", "")) == provisional
+    assert books.column(months.format("entity", "and entity = 'UK'")) == provisional
+    assert books.column(months.format("entity", "and entity = 'US'")) == []
+    assert f"The ledger of UK ends on {uk_through}" in books.said("no_period_is_missing")
+    assert books.verdict("accounts_add_up_to_the_weeks").passed and books.verdict("days_agree_with_months").passed
+
+
+def test_an_entity_that_is_often_quiet_is_not_behind(books):
+    more(books, "a,2024-04-10,5,US_OP,4000,")
+    assert books.on("2024-04-11").column("select entity from cash.entity_ledgers where is_behind") == []
+    assert books.rows("from cash.forecast_unloaded") == []
+
+
+def test_the_lowest_cash_of_a_week_is_unrestricted(books):
+    lowest = books.column("select min(closing_cash) from cash.cash_position_daily group by week order by week")
+    assert books.column("select lowest_cash + 9000 from cash.cash_position_weekly order by week") == lowest
+
+
+def with_opening(books, uk, dates):
+    amounts = f"{{US_OP: 5000, US_PAY: 0, ESCROW: 9000, UK_OP: {uk}}}"
+    opening = f"opening_balance: {{date: 2024-02-01, cash_codes: {amounts}, dates: {{us: 2024-01-01, {dates}}}}}"
+    books.settings("calendar: none", opening, "transfers: {gl_accounts: [1900]}")
+
+
+def test_each_entity_may_give_its_opening_balance_on_a_day_of_its_own(books):
+    with_opening(books, 340, "UK_OP: 2024-03-01")
+    assert books.lookup(CLOSING) == {"US": 14330, "UK": 260}
+    assert books.column(f"select closing_cash from cash.cash_position_monthly where {MARCH}") == [14330 + 2 * 260]
+    with_opening(books, 340, "UK: 2024-06-01, FR: 2024-01-01")
+    assert books.lookup(CLOSING) == {"US": None, "UK": None}
+    assert "of UK is dated 2024-06-01, which its ledger does not reach" in books.said("anchor_fits_the_ledger")
+    assert "FR, which is neither" in books.said("accounts_in_rules_are_usable")
 
 
 def decide(books, action):

@@ -189,10 +189,24 @@ def entities(books):
 def test_a_list_leaves_the_bills_of_entities_that_it_does_not_name(entities):
     header, owed = f"{BILLS},entity", "select bill_key from cash.payables order by 1"
     bills(entities, "1,Alder,2024-04-20,300,US", "2,Yew,2024-04-02,40,UK", header=header, day="2024-03-20")
-    bills(entities, "3,Yew,2024-04-02,50,UK", header=header, day="2024-03-27")
+    entities.drop(header, "3,Yew,2024-04-02,50,UK", name="uk-2024-03-27.csv", feed="payables")
     assert entities.column(owed) == ["UK/Yew/3", "US/Alder/1"]
     bills(entities, "4,Birch,2024-04-20,10,US", header=header, day="2024-03-28")
     assert entities.column(owed) == ["UK/Yew/3", "US/Birch/4"]
+
+
+def test_an_entity_that_has_left_the_groups_list_owes_nothing(entities):
+    header = f"{BILLS},entity"
+    bills(entities, "1,Alder,2024-04-20,300,US", "2,Oak,2024-03-21,40,UK", header=header, day="2024-03-20")
+    bills(entities, "1,Alder,2024-04-20,300,US", header=header, day="2024-03-24")
+    assert entities.column("select bill_key from cash.bill_payments") == ["US/Alder/1"]
+
+
+def test_a_paid_bill_stays_in_the_forecast_until_its_own_entitys_ledger_has_it(entities):
+    bills(entities, "2,Oak,2024-03-27,40", day="2024-03-25", folder="payables/uk")
+    bills(entities, day="2024-03-28", folder="payables/uk")
+    # The parent's ledger reaches the 29th, and the subsidiary's the 25th.
+    assert entities.rows("select entity, amount from cash.bill_payments") == [("UK", 40)]
 
 
 def test_a_bill_repeats_none_of_another_entity(entities):
@@ -316,5 +330,8 @@ def test_people_move_split_and_hold_bills_and_the_run_keeps_the_minimum(books):
     bills(books, "1,Alder,2024-04-02,3600", day="2024-04-01")
     assert books.lookup(payments) == {"2024-04-02": 3600}
     assert "the split no longer applies" in books.said("bills_need_no_attention")
+    decide(books, SplitBill(bill="1", amount=D(1400), day=date(2024, 4, 5), rest_day=date(2024, 5, 6), rest_parts=7))
+    bills(books, "1,Alder,2024-04-02,1028.60", day="2024-04-01")
+    assert books.lookup(payments) == {"2024-06-10": D("514.28"), "2024-06-17": D("514.32")}
     with pytest.raises(Refused, match="is past"):
         decide(books, MoveBills(bills=["2"], day=date(2024, 3, 1)))

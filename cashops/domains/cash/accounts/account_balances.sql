@@ -31,6 +31,6 @@ select
     end as own_value
 from wanted
 asof join cash.account_days as booked on booked.cash_code = wanted.cash_code and booked.cash_date <= booked_to
-asof left join ahead on ahead.cash_code = wanted.cash_code and ahead.cash_date <= wanted.cash_date
+asof left join ahead on ahead.cash_code = wanted.cash_code and ahead.cash_date <= if(is_actual, date '1000-01-01', wanted.cash_date)
 asof left join cash.rates on rates.currency = own_currency and rates.date <= booked_to
 where booked.balance is not null

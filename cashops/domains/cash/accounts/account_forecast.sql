@@ -1,6 +1,11 @@
 with lines as (
     select cash_code, cash_date, 'line' as kind, parameter, direction, amount from cash.account_allocations
     union all by name
+    select cash_code, last_day(last_actual) as cash_date, 'line' as kind, parameter, direction, sum(amount) as amount
+    from cash.forecast_unloaded, cash.boundary
+    where cash_code is not null
+    group by all
+    union all by name
     select
         cash_code, cash_date, 'bills' as kind, parameter, 'outflow' as direction, -sum(value) as amount,
         bills.currency as stated_in, -sum(bills.amount) as stated

@@ -13,7 +13,7 @@ flows as (
     select parameter, 'outflow', if(cash_date <= last_of_the_weeks, cash_date, last_day(cash_date)), -bills
     from cash.forecast_bills, weeks
     union all
-    select parameter, direction, last_day(last_actual), amount from cash.forecast_unloaded, cash.boundary
+    select parameter, direction, last_day(last_actual), amount from cash.forecast_unloaded, cash.boundary where cash_code is null
 )
 
 select parameter, direction, month_of(cash_date) as month, cash_date, (sum(amount) * 10000)::bigint as units

@@ -1,7 +1,7 @@
 select
     sides.* exclude (side_no),
     case
-        when other.side_no is null and sides.cash_date > data_through - $transfer_days::integer then 'in_transit'
+        when other.side_no is null and sides.cash_date > least(data_through, others_through) - $transfer_days::integer then 'in_transit'
         when other.side_no is null then 'one_sided'
         when other.entity is not distinct from sides.entity then 'own'
         else 'paired'
@@ -12,5 +12,11 @@ select
         as own_difference
 from sides
 cross join cash.boundary
+left join (
+    select entities.entity as owner, min(last_date) as others_through
+    from cash.entities
+    join cash.entity_ledgers as late on is_behind and late.entity != entities.entity
+    group by all
+) on owner = sides.entity
 left join pairs using (side_no)
 left join sides as other on other.side_no = other_no

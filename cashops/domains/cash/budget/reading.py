@@ -24,10 +24,10 @@ from cashops.intake.sheets import GAP, Sheet, read_sheets
 RULE_FILE = "cash/budget.csv"
 KEYS = frozenset({"date_order", "decimal", "sheets"})
 FIGURES = pl.Schema(
-    dict.fromkeys(("budget_name", "entity", "label", "gl_account", "direction"), pl.String())
+    dict.fromkeys(("budget_name", "entity", "label", "gl_account", "direction", "currency", "headings"), pl.String())
     | {"month": pl.Date(), "amount": Kind.MONEY.polars, "source_row": pl.Int64()}
 )
-MOST_CELLS = 500_000
+MOST_CELLS, MOST_HEADINGS = 500_000, 100
 _TOTAL = re.compile(rf"^{lexicon.phrases('total')}\b|\b{lexicon.phrases('total')}:?$")
 _RESULT = re.compile(rf"^{lexicon.phrases('budget_result', 'opening', 'closing')}:?$")
 # Their amounts have three decimals.
@@ -46,7 +46,9 @@ class Row:
 
 
 def _rows(sheet: Sheet, header: Header, options: FeedOptions, currency: str) -> list[Row]:
-    lines = enumerate(sheet.lines.slice(header.row), header.row + 1)
+    numbered = enumerate(sheet.lines.slice(header.row), header.row + 1)
+    # The lines of a sheet that has been turned are all named in one row of the file.
+    lines = [(header.row if header.is_turned else number, line) for number, line in numbered]
     rows = [Row(number, [" ".join(cell.split()) for cell in line.split(GAP)], {}) for number, line in lines]
     rows = [row for row in rows if any(row.cells) and not next(filter(None, row.cells)).startswith("#")]
     rows = [row for row in rows if row.cells != header.cells]
@@ -97,15 +99,46 @@ def _is_sum(total: Row, above: list[Row], header: Header) -> bool:
     )
 
 
+def _entities(rows: list[Row], header: Header) -> list[str | None]:
+    """A blank is the whole group, unless each entity is written once, at the head of its block, as merged cells are."""
+    written = [row.cell(header.positions.get("entity")) for row in rows]
+    named = list(filter(None, written))
+    filled = list(accumulate(written, lambda above, own: own or above))
+    blank = [
+        (row, entity)
+        for row, own, entity in zip(rows, written, filled, strict=True)
+        if row.amounts and entity and not own and not _is_worked_out(header.label_of(row.cells))
+    ]
+    if not blank or len(set(named)) < len(named):
+        return written
+    if {entity for _, entity in blank} == {named[-1]}:
+        message = f"The row names no entity. It could be of {named[-1]} or of the whole group. Fill it in."
+        raise Refused(Problem(message, row=blank[0][0].number))
+    return filled
+
+
+def _is_worked_out(label: str | None) -> bool:
+    return not label or bool(_RESULT.match(label) or _TOTAL.search(label))
+
+
+def _currency(row: Row, header: Header) -> str | None:
+    """From its column, or else the symbol on its figures."""
+    symbol = re.search("[€£]", "".join(filter(None, map(row.cell, header.figures))))
+    written = row.cell(header.positions.get("currency")) or (symbol and symbol[0])
+    return lexicon.CURRENCY_NAMES.get(written.upper(), written.upper()) if written else None
+
+
 def _figures(rows: list[Row], header: Header, options: FeedOptions) -> list[dict[str, Any]]:
     figures, way, lines, problems = list[dict[str, object]](), None, list[Row](), []
     named = header.positions
-    months = header.months_of([row.cell(named.get("month")) for row in rows if row.amounts], options)
-    for row in rows:
+    months = header.months_of([header.month_of(row.cells) for row in rows if row.amounts], options)
+    entities, headings = _entities(rows, header), header.title.splitlines()
+    for row, entity in zip(rows, entities, strict=True):
         account, label = row.cell(named.get("gl_account")), header.label_of(row.cells)
         if not row.amounts:
             way = _way_of(label) or way
-        elif not label or _RESULT.match(label) or _TOTAL.search(label):
+            headings = [*(each for each in headings if each != label), label or ""][-MOST_HEADINGS:]
+        elif not label or _is_worked_out(label):
             is_checked = header.months and label and not _RESULT.match(label) and any(row.amounts.values())
             is_part = _way_of(label) or not {"inflow", "outflow"} <= {each["direction"] for each in figures}
             if is_checked and is_part and not _is_sum(row, lines, header):
@@ -122,7 +155,7 @@ def _figures(rows: list[Row], header: Header, options: FeedOptions) -> list[dict
             lines.append(row)
             own = {month: row.amounts.get(at, Decimal(0)) for at, month in header.months.items()}
             if not header.months:
-                if not (month := months.get(row.cell(named["month"]))):
+                if not (month := months.get(header.month_of(row.cells))):
                     problems.append(
                         Problem(
                             "is not a month. Write it like 2024-01.",
@@ -137,7 +170,8 @@ def _figures(rows: list[Row], header: Header, options: FeedOptions) -> list[dict
                 message = f"has a total of {stated:,.2f}, but its months add up to {added:,.2f}."
                 problems.append(Problem(f"{message} Is a month missing?", row=row.number, value=label))
             number = re.match(r"\d[\w.-]*", label)
-            facts = {name: row.cell(named.get(name)) for name in ("budget_name", "entity")}
+            facts = {"budget_name": row.cell(named.get("budget_name")), "entity": entity}
+            facts |= {"currency": _currency(row, header), "headings": "\n".join(headings)}
             facts |= {"label": label, "gl_account": account or (number and number[0])}
             facts |= {"direction": _way_of(row.cell(named.get("direction"))) or way}
             figures += [
@@ -161,7 +195,7 @@ def read(content: bytes, name: str, options: FeedOptions, currency: str) -> Read
         {"amounts": f"times {scale:,}"} if scale > 1 else {}
     )
     frames = {"rows": rows, "figures": frame, "totals": pl.DataFrame(schema=TOTALS)}
-    return Reading(frames, every, furniture_rows=every - len(rows), decisions=decisions)
+    return Reading(frames, every, furniture_rows=max(every - len(rows), 0), decisions=decisions)
 
 
 def figures(reading: Reading) -> str:

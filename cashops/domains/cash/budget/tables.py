@@ -14,6 +14,7 @@ from cashops.domains.cash.columns import (
 from cashops.engine.tables import flag, integer, text, total
 
 _NAME = text("budget_name", "Its column's, its folder's or its file's name.")
+_CURRENCY = text("currency", "If its row states one.").optional
 
 LOADED_BUDGETS = table(
     "loaded_budgets",
@@ -24,6 +25,8 @@ LOADED_BUDGETS = table(
     text("label", "The line or the account."),
     text("gl_account", "The account, if it names one.").optional,
     text("direction", "What its heading says.").optional,
+    _CURRENCY,
+    text("headings", "The lines of its title and the headings above it, one to a line."),
     MONTH,
     total("amount", "With the sign that it was given."),
     SOURCE_FILE,
@@ -37,6 +40,7 @@ BUDGET_ENTRIES = table(
     text("label", "The line or the account, as written."),
     text("stated_entity", "As written.").optional,
     ENTITY.optional,
+    _CURRENCY,
     MONTH,
     PARAMETER.optional,
     total("written", "In the currency of its entity, or else the group's."),

@@ -19,6 +19,24 @@ known as (
     from in_ledger
     full join cash.listed_accounts as listed using (cash_code)
     full join input_opening_amounts as opening using (cash_code)
+),
+
+dated as (
+    select known.*, coalesce(of_account.stated_on, of_entity.stated_on) as stated_on
+    from known
+    left join input_opening_dates as of_account on of_account.whose = cash_code
+    left join input_opening_dates as of_entity on of_entity.whose = upper(entity)
+),
+
+-- A balance of another day is rolled to the common one.
+rolled as (
+    select
+        cash_code,
+        sum(if(dated.currency = $currency, signed_amount, original_amount) * if(cash_date < stated_on, -1, 1)) as moved
+    from dated
+    join cash.cleaned_transactions using (cash_code)
+    where moves_cash and (cash_date < stated_on) != (cash_date < $opening_date::date)
+    group by all
 )
 
 select
@@ -28,5 +46,5 @@ select
         when known.currency = $currency or amount = 0 then amount
         when $opening_date::date - rates.date <= $rate_age_days then converted(amount, rate)
     end as opening_value
-from (select *, $opening_date::date as day from known) as known
+from (select dated.* replace (amount + coalesce(moved, 0) as amount), $opening_date::date as day from dated left join rolled using (cash_code)) as known
 asof left join cash.rates on rates.currency = known.currency and rates.date <= known.day

@@ -1,3 +1,4 @@
+{% import "entity_lines" as lines -%}
 with ahead as (
     select
         entity, coalesce(parameter, 'Between entities') as line, coalesce(section, 'financing') as own_section, direction,
@@ -15,7 +16,7 @@ flows as (
     union all
     select
         entity, if(is_unloaded, (last_actual + interval 1 month)::date, month_of(cash_date)),
-        if(is_unloaded, format('Rest of {}, not yet loaded ({})', strftime(last_actual, '%B'), own_section), line),
+        if(is_unloaded, {{ lines.of_unloaded("own_section") }}, line),
         own_section, direction, amount, own_amount, 0
     from ahead
 )

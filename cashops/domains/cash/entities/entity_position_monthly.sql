@@ -51,15 +51,16 @@ start as (
 
 rolled as (
     select
-        entity, month, is_actual, is_provisional, dcoh_days,
+        entity, month, is_actual, coalesce(is_actual and month >= provisional_from, false) as is_provisional, dcoh_days,
         coalesce(flows.net_change, 0) as net_change, coalesce(invested, 0) as investment_amount,
         start.cash + coalesce(sum(flows.net_change) over so_far, 0) as closing_cash,
         start.investments + coalesce(sum(invested) over so_far, 0) as investments,
         sum(outflow) over (so_far rows 11 preceding) as trailing_outflow,
         -- An entity that joined later has fewer days behind it.
         sum(if(month >= first_month, day(last_day(month)), 0)) over (so_far rows 11 preceding) as own_days
-    from (select month, is_actual, is_provisional, dcoh_days from cash.cash_position_monthly)
+    from (select month, is_actual, dcoh_days from cash.cash_position_monthly)
     cross join start
+    left join cash.entity_ledgers using (entity)
     left join (select entity, min(month) as first_month from flows group by all) using (entity)
     left join flows using (entity, month)
     window so_far as (partition by entity order by month)

@@ -4,7 +4,7 @@
 -- Fills the columns that an entity has no figure for with blanks.
 {% macro like(table) %}(from whole_group.{{ table }} limit 0) union all by name{% endmacro -%}
 
-{% for table in ("accounts", "loan_payments", "covenant_tests", "entity_closes", "entity_restatements", "entity_position_monthly") %}
+{% for table in ("accounts", "loan_payments", "covenant_tests", "entity_closes", "entity_restatements", "entity_position_monthly", "entity_ledgers") %}
 {{ view(table) }} from {{ own(table) }};
 {% endfor %}
 {% for table in ("cash_by_account", "account_position_daily", "account_position_monthly", "credit_position", "payables", "bill_payments") %}
@@ -33,7 +33,14 @@ from (
 group by all;
 
 {{ view("transfer_sides") }} select * replace (own_amount as amount, own_difference as difference) from {{ own("transfer_sides") }};
-{{ view("boundary") }} select * replace ((select currency from cash.entities) as currency) from whole_group.boundary;
+{{ view("boundary") }}
+select boundary.* replace (
+    (select currency from cash.entities) as currency, if(is_behind, last_date, data_through) as data_through,
+    provisional_from is not null as is_provisional
+)
+from whole_group.boundary
+left join cash.entity_ledgers on true;
+
 {{ view("rules") }} from whole_group.rules where entity is null or entity = (select entity from cash.entities);
 
 {{ view("latest_rates") }}
@@ -83,11 +90,11 @@ select cash_date, amount from cash.cashflow_daily where section = 'exchange';
 {{ view("cashflow_monthly_enriched") }} {{ like("cashflow_monthly_enriched") }}
 select
     month, parameter, own.section, direction, own_amount as amount, own.is_actual,
-    boundary.is_provisional and month = last_actual as is_provisional,
+    coalesce(own.is_actual and month >= provisional_from, false) as is_provisional,
     if(own.is_actual, null, coalesce('its part of: ' || forecast_method, 'transfers so far, and those that recur')) as forecast_method
 from {{ own("entity_cashflow_enriched") }} as own
 left join (select month, parameter, direction, forecast_method from whole_group.cashflow_monthly_enriched) using (month, parameter, direction)
-cross join cash.boundary
+left join cash.entity_ledgers on true
 where own_amount != 0;
 
 {{ view("cashflow_monthly") }}

@@ -1,12 +1,16 @@
 """How the entities' tables are made and checked."""
 
 from cashops.domains.cash import sql
-from cashops.domains.cash.entities import tables
+from cashops.domains.cash.entities import late, tables
+from cashops.domains.cash.statement.tables import ENTITY_LEDGERS
 from cashops.engine.pipeline import Topic
 
 TOPIC = Topic(
     name="entities",
-    silver=(*sql.queried(tables.ENTITY_AMOUNTS, empty_without="entities"),),
+    silver=(
+        *sql.queried(tables.ENTITY_AMOUNTS, empty_without="entities"),
+        sql.computed(ENTITY_LEDGERS, late.entity_ledgers, "entity_activity", empty_without="entities"),
+    ),
     gold=(
         *sql.queried(
             tables.ENTITY_CASHFLOW_DAILY,

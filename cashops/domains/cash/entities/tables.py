@@ -23,7 +23,7 @@ ENTITIES = table(
     "entities",
     "The companies of the group. A project with one company needs none.",
     replace(ENTITY, doc="Its short name."),
-    text("name", "Its full name, which its notices carry."),
+    text("name", "Its full name."),
     CURRENCY,
     money("investments", "What it held in investments at the opening balance, in its own currency.").optional,
     integer("priority", "Its place in the file."),

@@ -5,7 +5,9 @@ from decimal import Decimal
 from typing import Annotated, Any
 
 import polars as pl
+from duckdb import DuckDBPyConnection
 
+from cashops.domains.cash import sql
 from cashops.domains.cash.calendar import add_months, month_end
 from cashops.domains.cash.columns import SERIES
 from cashops.domains.cash.forecast import scheduled
@@ -126,7 +128,27 @@ def _bring_up_to_date(row: dict[str, Any], actual: Decimal, rest: Decimal, share
     row |= {"amount": actual + rest, "actual_so_far": actual}
 
 
+def _of_late_entities(
+    con: DuckDBPyConnection, before_bills: pl.DataFrame, regular_flows: pl.DataFrame, edge: Boundary
+) -> list[dict[str, Any]]:
+    """Leaves out what the open month expects until it is seen: a lump that nobody has had, or an adjusted figure."""
+    if not (flows := con.execute(sql.read("late_flows")).fetchall()) or not edge.data_through:
+        return []
+    month = edge.horizon[0]
+    methods = _model_methods(before_bills, month)
+    lumps, so_far = _is_lump(regular_flows, month, methods), _sums(regular_flows, month, edge.data_through)
+    awaited = {each for each, method in methods.items() if method == "adjusted" or (lumps[each] and each not in so_far)}
+    return [
+        {"parameter": parameter, "direction": direction, "amount": cents(amount), "cash_code": code}
+        for code, parameter, direction, moved_in, amount, is_scheduled in flows
+        if (series := (parameter, direction)) in methods and is_scheduled == (methods[series] in TOLD)
+        if amount and not (moved_in == month and series in awaited)
+    ]
+
+
 def forecast_unloaded(
+    con: DuckDBPyConnection,
+    before_bills: Annotated[pl.DataFrame, FORECAST_BEFORE_BILLS],
     forecast_chosen: Annotated[pl.DataFrame, FORECAST_CHOSEN],
     forecast_timing: Annotated[pl.DataFrame, FORECAST_TIMING],
     scheduled_payments: Annotated[pl.DataFrame, SCHEDULED_PAYMENTS],
@@ -136,13 +158,14 @@ def forecast_unloaded(
     """A provisional month is an actual, but its missing days did happen, and every later balance depends on them."""
     edge = Boundary.of(boundary)
     month, through = edge.last_actual, edge.data_through
+    rows = _of_late_entities(con, before_bills, regular_flows, edge) if month else []
     if not (edge.is_provisional and month and through):
-        return FORECAST_UNLOADED.frame([])
+        return FORECAST_UNLOADED.frame(rows)
     # The last month of the forecast is the same month of the year.
     methods = _model_methods(forecast_chosen, edge.horizon[-1])
     lumps, so_far = _is_lump(regular_flows, month, methods), _sums(regular_flows, month, through)
-    timing, rows = shares_from(forecast_timing, through + timedelta(1)), []
     unpaid = _unpaid(scheduled_payments)
+    timing = shares_from(forecast_timing, through + timedelta(1))
     for parameter, direction, whole in forecast_chosen.filter(month=edge.horizon[-1]).select(*SERIES, "amount").rows():
         series, sign = (parameter, direction), sign_of((parameter, direction))
         rest = cents(float(whole) * sum(timing[series, month].values()))

@@ -51,7 +51,7 @@ TOPIC = Topic(
     ),
     gold=(
         sql.computed(tables.CASHFLOW_FORECAST, displacing.cashflow_forecast),
-        sql.computed(tables.FORECAST_UNLOADED, open_month.forecast_unloaded),
+        sql.computed(tables.FORECAST_UNLOADED, open_month.forecast_unloaded, "late_flows"),
         given(tables.FORECASTS_AS_MADE),
     ),
     checks=(

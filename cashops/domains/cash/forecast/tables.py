@@ -227,11 +227,11 @@ SCHEDULED_PAYMENTS = table(
 )
 FORECAST_UNLOADED = table(
     "forecast_unloaded",
-    "What is expected to have moved in the days of a provisional month that are not loaded yet.",
+    "What is expected to have moved in the days of a provisional month that are not loaded yet, or of an entity.",
     PARAMETER,
     DIRECTION,
     AMOUNT,
-    key=SERIES,
+    text("cash_code", "The account, if it is one of an entity whose ledger is behind.").optional,
 )
 FORECAST_WHOLE_MONTHS = _forecast(
     "forecast_whole_months",

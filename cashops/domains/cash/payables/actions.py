@@ -2,8 +2,8 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from datetime import date
-from decimal import Decimal
+from datetime import date, timedelta
+from decimal import ROUND_DOWN, Decimal
 from typing import Annotated, Any
 
 from duckdb import DuckDBPyConnection
@@ -146,7 +146,7 @@ class ReleaseBills(OfBills):
 
 
 class SplitBill(Planning):
-    """Plan to pay a supplier bill in two parts."""
+    """Plan to pay a supplier bill in parts."""
 
     name, route, command = "split bill", "/cash/bills/split", "split-bill"
     done = "Split {subject}"
@@ -155,6 +155,10 @@ class SplitBill(Planning):
     amount: Annotated[Amount, Field(title="First part", description="In the bill's currency."), Cli("--amount")]
     day: Annotated[Day, Field(title="Pay it on", description="The day of the first part."), Cli("--on")]
     rest_day: Annotated[Day, Field(title="Pay the rest on", description="The day of the rest."), Cli("--rest-on")]
+    rest_parts: Annotated[
+        int, Field(ge=1, le=60, title="Parts of the rest", description="In how many equal parts, from that day.")
+    ] = 1
+    days_apart: Annotated[int, Field(ge=1, le=366, description="The days between those parts.")] = 7
 
     @property
     def names(self) -> Sequence[str]:
@@ -172,4 +176,9 @@ class SplitBill(Planning):
             )
         if self.rest_day <= self.day:
             raise Refused("The rest must be paid after the first part.")
-        return [(self.day, self.amount), (self.rest_day, bill["amount_due"] - self.amount)]
+        rest = bill["amount_due"] - self.amount
+        if not (each := (rest / self.rest_parts).quantize(Decimal("0.01"), ROUND_DOWN)) and self.rest_parts > 1:
+            raise Refused(f"The rest, {rest:,.2f}, is too little for {self.rest_parts} parts.")
+        amounts = [*[each] * (self.rest_parts - 1), rest - each * (self.rest_parts - 1)]
+        days = (self.rest_day + timedelta(self.days_apart * place) for place in range(self.rest_parts))
+        return [(self.day, self.amount), *zip(days, amounts, strict=True)]

@@ -26,6 +26,16 @@ owned as (select *, coalesce(entity, lower(stated_entity), '') as owner from row
 -- A list with no rows has no owner, and speaks for every entity.
 lists as (from cash.bill_lists left join (select distinct file_id, owner from owned) using (file_id)),
 
+-- A list of several entities is the group's. So is a later one that has several of them, or the same name but for its date.
+of_the_group as (
+    select earlier.file_id as earlier_id, later.file_id as later_id
+    from (from lists qualify count(*) over (partition by file_id) > 1) as earlier
+    join lists as later using (folder, owner)
+    where later.listed_on > earlier.listed_on
+    group by all
+    having count(*) > 1 or bool_or(earlier.report = later.report)
+),
+
 overlapping as (
     select distinct earlier.file_id as earlier_id, later.file_id as later_id
     from owned as earlier
@@ -40,7 +50,10 @@ replaced as (
     from lists as earlier
     join lists as later on later.folder = earlier.folder and later.place > earlier.place
     left join overlapping on earlier_id = earlier.file_id and later_id = later.file_id
-    where (coalesce(earlier.owner = later.owner, true) or earlier.owner not in (select entity from cash.entities) and exists (from cash.entities))
+    where (
+            coalesce(earlier.owner = later.owner, true) or (earlier.file_id, later.file_id) in (select (earlier_id, later_id) from of_the_group)
+            or earlier.owner not in (select entity from cash.entities) and exists (from cash.entities)
+        )
         and not (earlier.is_dated and later.is_dated and earlier.listed_on = later.listed_on
             and later.owner is not null and later_id is null)
     group by all
@@ -80,7 +93,7 @@ compared as (
 )
 
 select
-    compared.* exclude (file_id, owner, folder, is_dated, place, is_credit, turn, open_amount, total, said_paid_on, fall) replace (
+    compared.* exclude (file_id, owner, folder, report, is_dated, place, is_credit, turn, open_amount, total, said_paid_on, fall) replace (
         coalesce(compared.currency, entities.currency, $currency) as currency,
         if(not is_last and said_paid_on <= gone_by, said_paid_on, paid_date) as paid_date
     ),

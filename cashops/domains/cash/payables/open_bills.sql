@@ -1,6 +1,6 @@
 with named as (select distinct (entity, supplier_key, currency) as account from cash.supplier_payments),
 
--- What has left the lists since the ledger's last day is paid, and is in no actual yet. Where the ledger ends between
+-- What has left the lists since its entity's last day in the ledger is paid, and is in no actual yet. Where the ledger ends between
 -- two lists, its payments show how much it has. If it never names the supplier, the bill's likely day has to do.
 unbooked as (
     select
@@ -9,9 +9,11 @@ unbooked as (
     from (
         select *, coalesce(paid_date, least(greatest(coalesce(stated_date, due_date), listed_on + 1), gone_by)) as likely_date
         from cash.listed_bills
-    ) as gone, cash.boundary
-    where amount_gone != 0 and gone_by > data_through
-        and (likely_date > data_through or paid_date is null and (entity, supplier_key, gone.currency) in (select account from named))
+    ) as gone
+    cross join cash.boundary
+    left join cash.entity_ledgers using (entity)
+    where amount_gone != 0 and gone_by > coalesce(last_date, data_through)
+        and (likely_date > coalesce(last_date, data_through) or paid_date is null and (entity, supplier_key, gone.currency) in (select account from named))
         and (entity in (select entity from cash.accounts) or not exists (from cash.entities))
         -- A copy that was removed, or a bill that was numbered anew, is not paid.
         and not exists (

@@ -53,6 +53,7 @@ BILL_LISTS = table(
     FILE_ID,
     text("folder", "Its folder, which is one source."),
     _LISTED_ON,
+    text("report", "Its file's name without dates and numbers, which each issue of one report has in common."),
     flag("is_dated", "Whether it states its day."),
     integer("place", "Its place in that order."),
     published=False,

@@ -63,12 +63,15 @@ class OpeningBalance(Settings):
     date: Day
     amount: Amount | None = None
     cash_codes: dict[str, Amount] = Field(default_factory=dict)
+    dates: dict[str, Day] = Field(default_factory=dict)
     investments: Amount = Decimal(0)
 
     @model_validator(mode="after")
     def _given_one_way(self) -> Self:
         if (self.amount is None) == (not self.cash_codes):
             raise ValueError("Give either `amount` for the total, or `cash_codes` with an amount for each")
+        if self.dates and not self.cash_codes:
+            raise ValueError("`dates` needs `cash_codes` with an amount for each account, and not a total")
         return self
 
 

@@ -4,13 +4,14 @@ from collections import Counter
 from dataclasses import asdict, dataclass
 from datetime import date, timedelta
 from statistics import median
+from typing import Annotated
 
 import polars as pl
 from duckdb import DuckDBPyConnection
 
 from cashops.domains.cash import sql
 from cashops.domains.cash.calendar import Calendar, add_months, month_end
-from cashops.domains.cash.statement.tables import BOUNDARY
+from cashops.domains.cash.statement.tables import BOUNDARY, ENTITY_LEDGERS
 from cashops.domains.cash.step_inputs import BusinessCalendar, Currency
 from cashops.engine.pipeline import AsOf
 
@@ -54,7 +55,10 @@ class Boundary:
         return [first + timedelta(n) for n in range(count) if first + timedelta(n) <= month_end(self.horizon[-1])]
 
 
-def derive(rows_by_day: dict[date, int], as_of: date, calendar: Calendar, currency: str) -> Boundary:
+def derive(
+    rows_by_day: dict[date, int], as_of: date, calendar: Calendar, currency: str, whole_through: date | None = None
+) -> Boundary:
+    """`whole_through` is the last day of a ledger that is behind the others."""
     days = [day for day in rows_by_day if day <= as_of]
     if not days:
         return Boundary(as_of, currency)
@@ -66,8 +70,10 @@ def derive(rows_by_day: dict[date, int], as_of: date, calendar: Calendar, curren
     last_actual = max((month for month in months if month_end(month) < as_of), default=None)
     if last_actual is None:
         return Boundary(as_of, currency, months[0], data_through)
-    is_provisional = data_through < calendar.roll(month_end(last_actual), "previous")
-    trained_through = add_months(last_actual, -is_provisional)
+    whole_through = whole_through or data_through
+    is_short = whole_through < calendar.roll(month_end(whole_through), "previous")
+    trained_through = min(add_months(whole_through.replace(day=1), -is_short), last_actual)
+    is_provisional = trained_through < last_actual
     return Boundary(
         as_of,
         currency,
@@ -90,6 +96,13 @@ def _without_strays(by_month: Counter[date]) -> list[date]:
     return months
 
 
-def boundary(con: DuckDBPyConnection, as_of: AsOf, calendar: BusinessCalendar, currency: Currency) -> pl.DataFrame:
+def boundary(
+    con: DuckDBPyConnection,
+    entity_ledgers: Annotated[pl.DataFrame, ENTITY_LEDGERS],
+    as_of: AsOf,
+    calendar: BusinessCalendar,
+    currency: Currency,
+) -> pl.DataFrame:
+    whole_through = min(entity_ledgers.filter("is_behind")["last_date"], default=None)
     rows_by_day = dict(con.execute(sql.read("activity")).fetchall())
-    return BOUNDARY.frame([asdict(derive(rows_by_day, as_of, calendar, currency))])
+    return BOUNDARY.frame([asdict(derive(rows_by_day, as_of, calendar, currency, whole_through))])

@@ -1,7 +1,7 @@
 with span as (
     select
         least(first_month, (select min(month) from cash.cashflow_monthly)) as first_month,
-        last_actual, is_provisional, data_through
+        last_actual, trained_through
     from cash.boundary
 ),
 
@@ -18,7 +18,7 @@ flows as (
 months as (
     select
         month::date as month, first_month, month <= last_actual as is_actual,
-        is_provisional and month = last_actual as is_provisional
+        is_incomplete(month, trained_through, last_actual) as is_provisional
     from span, unnest(generate_series(first_month, last_actual + interval 12 month, interval 1 month)) as each (month)
 ),
 

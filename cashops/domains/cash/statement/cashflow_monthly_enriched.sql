@@ -1,3 +1,4 @@
+{% import "entity_lines" as lines -%}
 with as_made as (
     select forecasts_as_made.* from cash.forecasts_as_made cross join cash.boundary where month <= last_actual
 ),
@@ -31,7 +32,7 @@ ahead as (
     union all by name
     select
         (last_actual + interval 1 month)::date as month, section as own_section, direction, sum(amount) as amount,
-        format('Rest of {}, not yet loaded ({})', strftime(last_actual, '%B'), section) as parameter,
+        {{ lines.of_unloaded("section") }} as parameter,
         'provisional month' as forecast_method
     from cash.forecast_unloaded
     join cash.parameters using (parameter)
@@ -44,7 +45,7 @@ select
     -- A parameter that was forecast may since have been renamed or excluded.
     coalesce(own_section, nullif(parameters.section, 'excluded'), 'operating') as section,
     amount - forecast_amount as variance,
-    boundary.is_provisional and month = last_actual as is_provisional
+    is_incomplete(month, trained_through, last_actual) as is_provisional
 from (from actuals union all by name select *, false as is_actual from ahead) as series
 left join cash.parameters using (parameter)
 cross join cash.boundary

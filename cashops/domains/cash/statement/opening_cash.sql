@@ -41,6 +41,16 @@ gaps as (
         and count(rows) over (partition by cash_code) >= 0.6 * count(*) over (partition by cash_code)
 ),
 
+-- A balance of its own day has to meet its entity's ledger, as the common one has to meet the group's.
+apart as (
+    select distinct whose, stated_on
+    from input_opening_dates
+    join cash.accounts on whose in (cash_code, upper(entity))
+    left join cash.entity_ledgers using (entity)
+    cross join cash.boundary
+    where stated_on > if(is_behind, last_date, data_through) + 7 or stated_on < first_month - 7
+),
+
 judged as (
     select case
         when $opening_date::date > greatest(data_through + 7, last_actual + interval 1 month) then format(
@@ -52,6 +62,14 @@ judged as (
             'The opening balance is dated {}, but the ledger starts in {}, so balances are blank. '
             || 'Load the transactions in between, or give the balance on {}.',
             $opening_date::date, strftime(first_month, '%Y-%m'), first_month
+        )
+        when exists (from apart) then (
+            select format(
+                'The opening balance of {} is dated {}, which its ledger does not reach, so balances are blank. '
+                || 'Load the transactions in between, or give a balance for another day.',
+                min(whose), arg_min(stated_on, whose)
+            )
+            from apart
         )
         when exists (from not_new) then format(
             'The opening balance is given by cash code, but not for {}, so balances are blank. '

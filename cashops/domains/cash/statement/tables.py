@@ -5,6 +5,7 @@ from cashops.domains.cash.columns import (
     CASH_CODE,
     CURRENCY,
     DIRECTION,
+    ENTITY,
     FORECAST_METHOD,
     MONTH,
     PARAMETER,
@@ -122,8 +123,17 @@ BOUNDARY = table(
     day("first_month", "The first month with data.").optional,
     day("data_through", "The latest cash date that is believed.").optional,
     day("last_actual", "The latest month with data that ended before the as-of date.").optional,
-    flag("is_provisional", "Whether the data stops short of that month's last business day."),
+    flag("is_provisional", "Whether the data, or an entity's, stops short of that month's last business day."),
     day("trained_through", "The last month that forecasts learn from.").optional,
+)
+ENTITY_LEDGERS = table(
+    "entity_ledgers",
+    "How far each entity's ledger has come.",
+    ENTITY,
+    day("last_date", "Its latest cash date that is believed."),
+    flag("is_behind", "Whether it has been silent since then for longer than is usual for it."),
+    day("provisional_from", "The first actual month that it does not have whole.").optional,
+    key=("entity",),
 )
 EXCHANGE_EFFECTS = table(
     "exchange_effects",

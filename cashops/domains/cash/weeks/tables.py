@@ -51,7 +51,7 @@ CASH_POSITION_WEEKLY = table(
     total("opening_cash", "Book cash at its start.").optional,
     *_FLOWS,
     _CLOSING,
-    total("lowest_cash", "At the end of its lowest day.").optional,
+    total("lowest_cash", "Unrestricted cash at the end of its lowest day.").optional,
     key=("week",),
 )
 FORECAST_BRIDGE = table(

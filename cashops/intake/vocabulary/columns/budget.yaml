@@ -9,3 +9,5 @@ budget_name: budget name, version, scenario
 direction: direction, account type, type
 month: month, period, date, Monat, mois, mes, maand, mese
 amount: amount, budget, budget amount, budgeted, value, Betrag, montant, importe, bedrag, importo
+currency: currency, ccy, Währung, devise, moneda, valuta
+year: year, Jahr, année, año, jaar, anno

@@ -26,4 +26,10 @@ select format(
 )
 from cash.accounts
 where restricted and opening_amount is null and $opening_total::decimal(38, 4) is not null
+union all
+select format(
+    'The opening balance has a date for {}, which is neither a bank account nor an entity (rules/cash/settings.yaml).', whose
+)
+from input_opening_dates
+where whose not in (select cash_code from cash.accounts union all select upper(entity) from cash.entities)
 order by problem

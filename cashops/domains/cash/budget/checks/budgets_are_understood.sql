@@ -8,10 +8,16 @@ with faults as (
                 then format('is of {}, which is not one of your entities (rules/cash/entities.csv)', stated_entity)
             when entity in (select entity from cash.entities anti join cash.latest_rates using (currency))
                 then format('is in the currency of {}, which has no rate (rules/cash/rates.csv)', entity)
+            when currency != own_currency
+                then format('is in {}, but the budget of {} has to be in {}. Name the entity that it is of, or convert it', currency, coalesce(entity, 'the whole'), own_currency)
             when sign is null and parameter not in (select parameter from cash.parameters where section = 'excluded')
                 then 'could be money in or out, since the ledger has none of it. Put it under a heading of Income or Expenses, or write costs as negative'
         end as fault
-    from cash.budget_entries
+    from (
+        select budget_entries.*, coalesce(entities.currency, $currency) as own_currency
+        from cash.budget_entries
+        left join cash.entities using (entity)
+    )
 )
 
 select format('{}: {} {}.', place(source_file, null, min(source_row)), label, fault) as problem

@@ -69,4 +69,11 @@ select format('{} has rows on most days, and none from {} to {}. Is an export mi
 from quiet_weeks
 where not exists (from missing where missing.feed = quiet_weeks.feed and month between first_date - 7 and last_date)
     and not list_contains($empty_months::date[], month_of(first_date + ((last_date - first_date) // 2)::integer))
+union all
+select format(
+    'The ledger of {} ends on {}, and the others'' on {}. The forecast allows for what it usually has in those days. Load its newer export.',
+    entity, last_date, data_through
+)
+from cash.entity_ledgers, cash.boundary
+where is_behind
 order by problem

@@ -12,7 +12,9 @@ running as (
     select
         *,
         sum(amount) over (partition by excluded_reason order by cash_date) as left_over,
-        cash_date > (select data_through - $transfer_days::integer from cash.boundary) as is_recent
+        cash_date + $transfer_days::integer > least(
+            (select data_through from cash.boundary), (select min(last_date) from cash.entity_ledgers where is_behind)
+        ) as is_recent
     from by_day
 )
 

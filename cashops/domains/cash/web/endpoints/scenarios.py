@@ -26,8 +26,9 @@ from cashops.web.listings import Source, listed
 from cashops.web.site import RequestContext
 from cashops.web.version_cache import Row
 
-_TESTS = """
-    from cash.covenant_tests where entity is null and not is_actual and figure is not null order by covenant, cash_date
+_BILLED = """
+    select cash_date, parameter, expected from cash.forecast_billed
+    where cash_date >= (select min(cash_date) from cash.cash_position_daily) order by cash_date
 """
 _CUSTOMERS = "select account_id, name from collections.accounts where name is not null"
 
@@ -93,7 +94,7 @@ def known(context: RequestContext) -> by_day.Known:
     ]
     return by_day.Known(
         edge["day"],
-        receipts,
+        list(by_day.on_forecast_days(receipts, cash.rows(_BILLED))),
         cash.rows(sql.read("queries/bills_to_hold")),
         cash.rows(sql.read("queries/lines_to_draw")),
     )
@@ -129,25 +130,30 @@ def compare(context: RequestContext) -> Comparison:
 
     is_new = "covenant_tests" in context.cash.version.tables
     days = [(row["cash_date"], row["cash"]) for row in context.cash.rows(lowest.UNRESTRICTED)] if is_new else []
-    tests = context.cash.rows(_TESTS) if is_new else []
+    tests = context.cash.rows(sql.read("queries/covenants_ahead")) if is_new else []
+    shares: dict[str | None, dict[str, float]] = defaultdict(dict)
+    for row in context.cash.rows(sql.read("queries/entity_shares")) if tests else ():
+        shares[row["line"]][row["entity"]] = row["share"]
     flows, named = context.cash.rows("from cash.forecast_daily"), known(context)
 
     def course(name: str, changes: list[Adjustment], **saved: object) -> Course:
+        played = by_day.Playback(named)
         try:
-            outcome, applied = scenarios.apply(forecast, changes, named.moves), changes
+            outcome, dated = scenarios.apply(forecast, changes, played.apply), played.moved
         except Refused as refusal:
-            outcome, applied, saved["problem"] = scenarios.apply(forecast, []), [], str(refusal)
-        moves = [move for change in applied if change.name for move in named.moves(change)]
-        moves += by_day.spread(outcome.moves, forecast, flows, named.first_day)
-        draws = [move for change in applied if change.kind == "draw" for move in named.moves(change)]
+            outcome, dated, saved["problem"] = scenarios.apply(forecast, []), [], str(refusal)
+        on_days = list(by_day.spread(outcome.moves, forecast, flows, named.first_day))
+        in_months = [
+            by_day.Dated(month, amount, line=(each.parameter or "").lower()) for each, month, amount in outcome.moves
+        ]
         differences = [outcome.differences[month] for month in months]
         against = list(accumulate(differences))
         net = [row["net_change"] + each for row, each in zip(base, differences, strict=True)]
         cash_and_change = [(row["closing_cash"], each) for row, each in zip(base, against, strict=True)]
         closing = [cash + each for cash, each in cash_and_change if cash is not None]
         idle = [place for place, change in enumerate(changes) if any(change is each for each in outcome.idle)]
-        daily = lowest.after(days, moves)
-        covenants = by_day.covenants(tests, dict(zip(months, against, strict=True)), moves, draws)
+        daily = lowest.after(days, [(each.day, each.amount) for each in (*dated, *on_days)])
+        covenants = by_day.covenants(tests, dated, on_days, in_months, shares)
         by_days = [cash for _, cash in daily], *(lowest.of(daily) or (None, None)), covenants
         return Course(name, net, closing or None, against, outcome.beyond, changes, idle, *by_days, **saved)  # type: ignore[arg-type]
 

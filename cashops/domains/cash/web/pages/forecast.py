@@ -67,8 +67,9 @@ async def weeks(screen: Screen) -> None:
         parts.notice("note", ["Balances need an opening balance (`opening_balance` in rules/cash/settings.yaml)."])
     else:
         _tiles(days, changes.rows[0] | changes.sums if changes.rows else None, now.currency)
-        with parts.card("Cash by day"):
-            charts.days("Cash by day", [day["cash_date"] for day in days], [day["closing_cash"] for day in days])
+        free = [day["closing_cash"] - day.get("restricted_cash", 0) for day in days]
+        with parts.card("Cash by day", "Without restricted cash." * any(day.get("restricted_cash") for day in days)):
+            charts.days("Cash by day", [day["cash_date"] for day in days], free)
     with parts.card("By week"):
         await Grid(screen, forecast.weeks, links=dict.fromkeys(("week", "inflows", "outflows"), _week)).show()
     if screen.context.entity:  # the bridge and the earlier forecasts are the group's

@@ -115,7 +115,7 @@ def _by_day(compared: Comparison) -> None:
         lowest = {"scenario": course.name, "lowest_day": course.lowest_day, "lowest_cash": course.lowest_cash}
         covenants = [
             {
-                "covenant": each.covenant,
+                "covenant": each.covenant + f" ({each.entity})" * bool(each.entity),
                 "minimum": each.minimum,
                 "at_its_lowest": each.lowest,
                 "first_breach": each.first_breach,
@@ -124,7 +124,8 @@ def _by_day(compared: Comparison) -> None:
         ]
         rows += [(dict.fromkeys(lowest) if place else lowest) | each for place, each in enumerate(covenants or [{}])]
     with parts.card(
-        "The thirteen weeks", "Unrestricted cash by day, and the covenants of the whole over the next year."
+        "The thirteen weeks",
+        "Unrestricted cash by day, and the covenants over a year, each in its own currency.",
     ):
         across = list(map(formatting.day_in_year, compared.days))
         charts.lines("Cash by day", across, {each.name: each.daily_cash for each in compared.courses})
