@@ -3,6 +3,7 @@
 import textwrap
 
 import pytest
+import xlsxwriter
 
 from cashops.core.errors import Refused
 from cashops.domains.cash.budget import reading
@@ -99,6 +100,25 @@ def test_a_block_of_rows_is_of_the_entity_at_its_head_and_in_its_currency(books,
 def test_a_budget_in_another_currency_stops_the_run(books, text):
     books.drop(text, name="Plan.csv", feed="budgets")
     assert "Sales is in GBP, but the budget of" in books.said("budgets_are_understood")
+
+
+def test_a_workbook_may_have_a_sheet_for_each_entity_but_no_summary_beside_them(books):
+    def save(**sales):
+        path = books.drop("", name="Plan.xlsx", feed="budgets")
+        with xlsxwriter.Workbook(path) as book:
+            for name, amount in sales.items():
+                sheet = book.add_worksheet(name)
+                sheet.write_column(0, 0, ["Line", "Sales"])
+                sheet.write_column(0, 1, ["Mar 2024", amount])
+
+    save(US=300, UK=10, Summary=320)
+    assert "the sheets Summary and UK both have a budget for March 2024" in books.said("budgets_are_understood")
+    books.feeds("cash/budgets: {sheets: [US, UK]}")
+    assert books.lookup(FIGURES) == {("2024-03-01", "Sales"): 320}
+    books.feeds("")
+    save(US=300, UK=20)
+    assert books.lookup(FIGURES) == {("2024-03-01", "Sales"): 340}
+    assert books.verdict("budgets_are_understood").passed
 
 
 def test_a_line_is_forecast_from_its_entities_budgets_after_its_terms(books):

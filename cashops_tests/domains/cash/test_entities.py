@@ -107,10 +107,12 @@ def test_an_account_needs_a_listed_entity(books, row, said):
 
 
 def daily(books, uk_through):
-    """Each business day the parent takes in 100, and the subsidiary pays 10 pounds."""
+    """Each business day the parent takes in 100 and pays 70, and the subsidiary pays 10 pounds."""
     days = [day for n in range(193) if (day := date(2023, 10, 2) + timedelta(n)).weekday() < 5]
     rows = [f"us{day},{day},100,US_OP,4000," for day in days]
     rows += [f"uk{day},{day},-10,UK_OP,6000," for day in days if str(day) <= uk_through]
+    rows += [f"pay{day},{day},-70,US_OP,6000," for day in days]
+    rows += ["a,2024-02-05,-600,US_OP,1900,", "b,2024-02-05,300,UK_OP,1900,", "c,2024-04-08,-620,US_OP,1900,"]
     rates(books, *(f"2023-{month}-01,GBP,2" for month in (10, 11, 12)))
     more(books, *rows)
     return books.on("2024-04-12")
@@ -120,12 +122,12 @@ def daily(books, uk_through):
     ("uk_through", "provisional"), [("2024-04-03", []), ("2024-03-26", [3]), ("2024-02-27", [2, 3])]
 )
 def test_the_days_that_an_entitys_ledger_lacks_are_forecast_and_not_taken_for_idle(books, uk_through, provisional):
-    (books.project.inbox / "cash/transactions/a.csv").unlink(missing_ok=True)
+    (books.project.inbox / "cash/transactions/a.csv").unlink()
     daily(books, uk_through)
-    # 500 pounds at the start of the year, and 87 business days to the end of April.
+    # 500 pounds at the start of the year, 610 from the parent, and 87 business days to the end of April.
     april = "select entity, closing_cash from cash.entity_position_daily where cash_date = '2024-04-30'"
     own = books.lookup(april)
-    assert own["UK"] == pytest.approx(D(500 - 870), abs=25)
+    assert own["UK"] == pytest.approx(D(500 + 610 - 870), abs=25)
     assert books.column(april.replace("entity, ", "").replace("entity_", "cash_")) == [
         pytest.approx(own["US"] + 2 * own["UK"], abs=D("0.5"))
     ]
@@ -138,6 +140,12 @@ def test_the_days_that_an_entitys_ledger_lacks_are_forecast_and_not_taken_for_id
     assert books.column(months.format("entity", "and entity = 'US'")) == []
     assert f"The ledger of UK ends on {uk_through}" in books.said("no_period_is_missing")
     assert books.verdict("accounts_add_up_to_the_weeks").passed and books.verdict("days_agree_with_months").passed
+
+
+def test_an_entitys_part_of_a_line_does_not_depend_on_its_pay_day(books):
+    may = "select entity, own_amount from cash.entity_cashflow_enriched"
+    may += " where parameter = 'Payroll' and month = '2024-05-01'"
+    assert books.lookup(may) == pytest.approx({"US": -600, "UK": -150}, abs=D("0.5"))
 
 
 def test_an_entity_that_is_often_quiet_is_not_behind(books):

@@ -1,13 +1,22 @@
 with days as (
-    select parameter, direction, cash_code, cash_date, data_through, sum(signed_amount) as amount
+    select parameter, direction, cash_code, cash_date, sum(signed_amount) as amount
     from cash.categorized_transactions
     cross join cash.boundary
-    where section != 'excluded' and cash_date between data_through - 400 and data_through
+    where section != 'excluded' and cash_date between data_through - 500 and data_through
         and (cash_code is not null or not exists (from cash.accounts))
     group by all
+),
+
+-- Age is in whole months from the end of its own ledger, so that no account gains from paying late in the month.
+aged as (
+    select days.*, date_sub('month', cash_date, if(is_behind, last_date, data_through)) as age
+    from days
+    cross join cash.boundary
+    left join cash.accounts using (cash_code)
+    left join cash.entity_ledgers using (entity)
 )
 
-select * exclude (data_through), abs(amount) * 0.5 ** ((data_through - cash_date) / 90) as weight
-from days
+select * exclude (age), abs(amount) * 0.5 ** (age / 3) as weight
+from aged
 anti join cash.one_off_flows using (parameter, direction, cash_date)
-where amount != 0
+where amount != 0 and age < 13

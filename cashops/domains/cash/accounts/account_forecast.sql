@@ -78,8 +78,22 @@ moves as (
     select 'transfer', other_code, cash_code, cash_date, amount, null from recurring
 ),
 
+-- A transfer that is like an earlier one with an entity whose ledger is behind has its other side there.
+arrived as (
+    select
+        'transfer' as kind, earlier.other_code, moving.cash_code, last_day(last_actual) as cash_date, -moving.amount, null
+    from cash.transfer_sides as moving
+    join cash.transfer_sides as earlier on earlier.cash_code = moving.cash_code and earlier.state = 'paired'
+    join cash.entity_ledgers as late on late.entity = earlier.other_entity and is_behind
+    cross join cash.boundary
+    where moving.state = 'in_transit' and moving.amount / earlier.amount between 0.8 and 1.25
+    qualify row_number() over (partition by moving.ledger, moving.unique_id order by earlier.cash_date desc, earlier.other_code) = 1
+),
+
 sides as (
     from moves
+    union all
+    from arrived
     union all
     select kind, other_code, cash_code, cash_date, -amount, null from moves
 ),

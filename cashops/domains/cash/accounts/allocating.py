@@ -21,6 +21,7 @@ from cashops.domains.cash.budget.tables import FORECAST_BUDGETED
 from cashops.domains.cash.columns import SERIES
 from cashops.domains.cash.forecast.history import Series
 from cashops.domains.cash.forecast.rhythm import Floats
+from cashops.domains.cash.forecast.tables import FORECAST_UNLOADED
 from cashops.domains.cash.payables.tables import FORECAST_BILLS
 from cashops.domains.cash.statement.boundary import Boundary
 from cashops.domains.cash.statement.tables import BOUNDARY
@@ -119,6 +120,7 @@ def account_allocations(
     account_shares: Annotated[pl.DataFrame, ACCOUNT_SHARES],
     bills: Annotated[pl.DataFrame, FORECAST_BILLS],
     budgeted: Annotated[pl.DataFrame, FORECAST_BUDGETED],
+    unloaded: Annotated[pl.DataFrame, FORECAST_UNLOADED],
     boundary: Annotated[pl.DataFrame, BOUNDARY],
 ) -> pl.DataFrame:
     flows = query(con, sql.read("flows_to_divide"), {})
@@ -130,10 +132,13 @@ def account_allocations(
     owners, usual = np.array(main_accounts["entity"].to_list(), object), _usual(con, account_shares, places)
     dated = bills.with_columns(direction=pl.lit("outflow"), month=pl.col("cash_date").dt.month_start())
     replaced, of_budget = _by_entity(dated, "replaced"), _by_entity(budgeted.drop_nulls("entity"), "amount")
+    open_month, nothing, parts = Boundary.of(boundary).open_month, np.zeros(len(places)), []
+    for row in unloaded.drop_nulls("cash_code").iter_rows(named=True):
+        so_far = usual[row["parameter"], row["direction"]].so_far
+        so_far[places[row["cash_code"]]] += abs(float(row["amount"])) * UNITS * (row["month"] == open_month)
     told: dict[tuple[Series, date], Floats] = defaultdict(lambda: np.zeros(len(places)))
     for parameter, direction, day, code, units in con.execute(sql.read("flows_with_accounts")).fetchall():
         told[(parameter, direction), day][places[code]] += units
-    open_month, nothing, parts = Boundary.of(boundary).open_month, np.zeros(len(places)), []
     flows = flows.with_row_index("flow")
     for (parameter, direction, month), own in flows.group_by(*SERIES, "month", maintain_order=True):
         series, days, amounts = (parameter, direction), own["cash_date"].to_list(), own["units"].to_numpy()

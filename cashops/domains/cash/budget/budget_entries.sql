@@ -4,7 +4,7 @@ with rows as (
     from cash.loaded_budgets
 ),
 
--- With no column for it, a row is of the last entity that its file's name, its title or a heading names.
+-- With no column for it, a row is of the last entity that its file's or sheet's name, its title or a heading names.
 headed as (
     select file_name, headings, max((place, entities.entity))[2] as named
     from (select distinct file_name, headings from rows)
@@ -14,7 +14,7 @@ headed as (
     group by all
 ),
 
--- A later file of the same name replaces an earlier, for the entities that it has.
+-- A file replaces its earlier versions. Of other files of the same budget, it replaces the entities that it has.
 in_force as (
     select
         rows.* exclude (entity) replace (coalesce(budget_name, file_name) as budget_name), rows.entity as stated_entity,
@@ -24,6 +24,7 @@ in_force as (
     from rows
     left join headed using (file_name, headings)
     qualify file_id = max(file_id) over (partition by lower(coalesce(rows.budget_name, file_name)), coalesce(owner, lower(rows.entity)))
+        and file_id = max(file_id) over (partition by source_file)
 ),
 
 asked as (select * rename (owner as entity) from in_force),
@@ -85,7 +86,8 @@ conventions as (
 )
 
 select
-    budget_name, label, stated_entity, entity, currency, month, parameter, amount as written, source_file, source_row,
+    budget_name, label, stated_entity, entity, currency, month, parameter, amount as written, source_file, source_sheet,
+    is_chosen, source_row,
     case
         when amount = 0 then 1
         when way = 1 then coalesce(nullif(of_inflows, 0), 1)

@@ -171,16 +171,11 @@ def _turned(sheet: Sheet, name: str, options: FeedOptions) -> tuple[Sheet, Heade
     return header and (turned, replace(header, is_turned=True))
 
 
-def find(sheets: list[Sheet], name: str, options: FeedOptions) -> tuple[Sheet, Header]:
-    """Of several sheets, one may sum up the others, so only those that are named can be read."""
+def find(sheets: list[Sheet], name: str, options: FeedOptions) -> list[tuple[Sheet, Header]]:
+    """The sheets that are named, or else each visible one that holds a budget."""
     wanted = [each for each in sheets if each.name in options.sheets] or [each for each in sheets if not each.hidden]
     found = [(sheet, header) for sheet in wanted if (header := _header(sheet, name, options))]
     found = found or list(filter(None, (_turned(sheet, name, options) for sheet in wanted)))
-    if len(found) > 1:
-        names = ", ".join(str(sheet.name) for sheet, _ in found)
-        raise Refused(
-            f"Several sheets hold a budget: {names}. Save one alone, or name it under `sheets` in rules/feeds.yaml."
-        )
     if not found:
         raise Refused(_NO_HEADER)
-    return found[0]
+    return found

@@ -1,7 +1,7 @@
 """Reads a budget as people keep it: months across or in a column, lines or accounts down, with headings and totals."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import accumulate
 from typing import Any
@@ -26,6 +26,7 @@ KEYS = frozenset({"date_order", "decimal", "sheets"})
 FIGURES = pl.Schema(
     dict.fromkeys(("budget_name", "entity", "label", "gl_account", "direction", "currency", "headings"), pl.String())
     | {"month": pl.Date(), "amount": Kind.MONEY.polars, "source_row": pl.Int64()}
+    | {"source_sheet": pl.String(), "is_chosen": pl.Boolean()}
 )
 MOST_CELLS, MOST_HEADINGS = 500_000, 100
 _TOTAL = re.compile(rf"^{lexicon.phrases('total')}\b|\b{lexicon.phrases('total')}:?$")
@@ -182,17 +183,30 @@ def _figures(rows: list[Row], header: Header, options: FeedOptions) -> list[dict
     return figures
 
 
+def _of_sheet(sheet: Sheet, header: Header, options: FeedOptions, currency: str) -> pl.DataFrame:
+    try:
+        figures = pl.DataFrame(_figures(_rows(sheet, header, options, currency), header, options), FIGURES)
+    except Asked:
+        raise
+    except Refused as refusal:
+        raise Refused(*(replace(each, sheet=sheet.name) for each in refusal.problems)) from None
+    return figures.with_columns(
+        pl.col("amount") * header.scale,
+        headings=f"{sheet.name or ''}\n" + pl.col("headings"),
+        source_sheet=pl.lit(sheet.name),
+        is_chosen=sheet.name in options.sheets,
+    ).cast(FIGURES)
+
+
 def read(content: bytes, name: str, options: FeedOptions, currency: str) -> Reading:
     with naming_file(name):
         sheets = read_sheets(content, name, headers.score)
-        sheet, header = headers.find(sheets, name, options)
-        figures = _figures(_rows(sheet, header, options, currency), header, options)
-    scale = header.scale
-    frame = pl.DataFrame(figures, FIGURES).with_columns(pl.col("amount") * scale).cast(FIGURES)
-    rows = frame.group_by("source_row", "label", maintain_order=True).agg(pl.sum("amount"))
-    every = sum(len(each.lines) for each in sheets)
+        found = headers.find(sheets, name, options)
+        frame = pl.concat(_of_sheet(sheet, header, options, currency) for sheet, header in found)
+    rows = frame.group_by("source_sheet", "source_row", "label", maintain_order=True).agg(pl.sum("amount"))
+    every, (sheet, header) = sum(len(each.lines) for each in sheets), found[0]
     decisions = {"format": sheet.form, "header": f"row {header.row}"} | (
-        {"amounts": f"times {scale:,}"} if scale > 1 else {}
+        {"amounts": f"times {header.scale:,}"} if header.scale > 1 else {}
     )
     frames = {"rows": rows, "figures": frame, "totals": pl.DataFrame(schema=TOTALS)}
     return Reading(frames, every, furniture_rows=max(every - len(rows), 0), decisions=decisions)

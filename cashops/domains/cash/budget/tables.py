@@ -15,6 +15,10 @@ from cashops.engine.tables import flag, integer, text, total
 
 _NAME = text("budget_name", "Its column's, its folder's or its file's name.")
 _CURRENCY = text("currency", "If its row states one.").optional
+_SHEET = (
+    text("source_sheet", "Of a workbook.").optional,
+    flag("is_chosen", "Whether `sheets` names that sheet."),
+)
 
 LOADED_BUDGETS = table(
     "loaded_budgets",
@@ -30,6 +34,7 @@ LOADED_BUDGETS = table(
     MONTH,
     total("amount", "With the sign that it was given."),
     SOURCE_FILE,
+    *_SHEET,
     SOURCE_ROW,
     FILE_ID,
 )
@@ -46,6 +51,7 @@ BUDGET_ENTRIES = table(
     total("written", "In the currency of its entity, or else the group's."),
     integer("sign", "What makes an inflow of it positive; blank if nothing shows that.").optional,
     SOURCE_FILE,
+    *_SHEET,
     SOURCE_ROW,
     published=False,
 )

@@ -139,7 +139,7 @@ def _of_late_entities(
     lumps, so_far = _is_lump(regular_flows, month, methods), _sums(regular_flows, month, edge.data_through)
     awaited = {each for each, method in methods.items() if method == "adjusted" or (lumps[each] and each not in so_far)}
     return [
-        {"parameter": parameter, "direction": direction, "amount": cents(amount), "cash_code": code}
+        {"parameter": parameter, "direction": direction, "amount": cents(amount), "cash_code": code, "month": moved_in}
         for code, parameter, direction, moved_in, amount, is_scheduled in flows
         if (series := (parameter, direction)) in methods and is_scheduled == (methods[series] in TOLD)
         if amount and not (moved_in == month and series in awaited)

@@ -232,6 +232,7 @@ FORECAST_UNLOADED = table(
     DIRECTION,
     AMOUNT,
     text("cash_code", "The account, if it is one of an entity whose ledger is behind.").optional,
+    day("month", "For such an account, the month in which it is taken to have moved.").optional,
 )
 FORECAST_WHOLE_MONTHS = _forecast(
     "forecast_whole_months",

@@ -21,6 +21,10 @@ _LADDER = (
     *((0, "email"), (7, "email"), (11, "call"), (14, "email"), (21, "email"), (25, "call"), (28, "email")),
     *((35, "email"), (39, "call"), (42, "email"), (50, "suspend"), (60, "email"), (75, "write_off")),
 )
+_ISSUERS = """\
+name,currency,contact,how_to_pay,address
+Example Border Clinic,CAD,accounts@clinic.example,Pay at https://clinic.example/pay.,2 Example Street
+"""
 _SETTINGS = """\
 company:
   name: Example Regional Hospital
@@ -58,5 +62,6 @@ def files() -> dict[str, str]:
         + "".join(thresholds),
         "collections/steps.csv": "profile,step,day,action,template,interest_percent\n" + "".join(steps),
         "collections/do_not_contact.csv": _DO_NOT_CONTACT,
+        "collections/issuers.csv": _ISSUERS,
         "collections/settings.yaml": _SETTINGS,
     }

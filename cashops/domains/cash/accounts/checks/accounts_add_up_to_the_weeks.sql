@@ -7,7 +7,9 @@ with sides as (
     union all
     select strftime(last_actual, '%Y-%m'), amount, 0 from cash.forecast_unloaded, cash.boundary
     union all
-    select strftime(cash_date, '%Y-%m'), 0, amount from cash.account_forecast
+    select strftime(cash_date, '%Y-%m'), 0, amount from cash.account_forecast, cash.boundary
+    -- What was in transit is part of the whole already.
+    where kind != 'transfer' or cash_date > last_day(last_actual)
 )
 
 select format('The forecast for {} is {}, but its bank accounts come to {}.', period, shown(sum(whole)), shown(sum(accounts))) as problem

@@ -20,10 +20,21 @@ with faults as (
     )
 )
 
-select format('{}: {} {}.', place(source_file, null, min(source_row)), label, fault) as problem
+select format('{}: {} {}.', place(source_file, source_sheet, min(source_row)), label, fault) as problem
 from faults
 where fault is not null
-group by source_file, label, fault
+group by source_file, source_sheet, label, fault
+union all
+-- Of several sheets, one may sum up the others, or be an earlier draft.
+select format(
+    '{}: the sheets {} and {} both have a budget for {}, and are not of two entities. '
+    || 'Name those to add up under `sheets` in rules/feeds.yaml, or save one alone.',
+    source_file, min(one.source_sheet), arg_min(other.source_sheet, (one.source_sheet, other.source_sheet)), strftime(min(month), '%B %Y')
+)
+from (select distinct source_file, source_sheet, entity, month from cash.budget_entries where not is_chosen) as one
+join (select distinct source_file, source_sheet, entity, month from cash.budget_entries) as other using (source_file, month)
+where one.source_sheet < other.source_sheet and coalesce(one.entity = other.entity, true)
+group by source_file
 union all
 select format(
     'The budget {} has {} both for the whole group and for {}, which would count it twice. Keep one or the other.',
