@@ -54,6 +54,9 @@ class Typing:
         column = self.title(name) if name else pl.lit(None, pl.String)
         self.faults.append(found.with_columns(column=column, value=value).select(FAULTS.names()))
 
+    def is_evidence(self, name: str) -> bool:
+        return name in _ONLY_EVIDENCE and (name,) not in self.layout.required
+
     def stacked(self, names: list[str]) -> pl.DataFrame:
         """Several fields' cells, one below the other, so that a convention is decided from them all."""
         return pl.concat(
@@ -61,7 +64,7 @@ class Typing:
                 text=f"text:{name}",
                 column=self.title(name),
                 is_month=self.layout.fields[name] is Content.MONTH,
-                is_evidence=name in _ONLY_EVIDENCE,
+                is_evidence=self.is_evidence(name),
             ).select("sheet", "row", "text", "column", "is_month", "is_evidence")
             for name in names
         )
@@ -70,7 +73,7 @@ class Typing:
         for number, name in enumerate(names):
             part = read.slice(number * self.rows.height, self.rows.height)
             self.rows = self.rows.with_columns(part["value"].alias(name))
-            if name not in _ONLY_EVIDENCE:
+            if not self.is_evidence(name):
                 self.fault(name, part["fault"])
             yield name, part
 

@@ -34,6 +34,7 @@ FORMS = {
     "credits": "Account,01/03/2024,01/04/2024\n4000,-1100,-1200\n6000,800,900",
     "thousands": "In $000\nCategory,March 2024,April 2024\nSales,1.1,1.2\nPayroll,0.8,0.9",
     "names last": "Mar 2024,Apr 2024,Total,Category\n1100,1200,2300,Sales\n800,900,1700,Payroll",
+    "total first": "Total,Apr 2024,Mar 2024,Line\n2300,1200,1100,Sales\n1700,900,800,Payroll",
     "no corner": "Mar 2024,Apr 2024\nSales,1100,1200\nPayroll,800,900",
     "months down": "Budget 2024\nMonth,Sales,Payroll,Net\nMar,1100,800,300\nApr,1200,900,300\nTotal,2300,1700,600",
     "subtotal above": "Line,Mar 2024,Apr 2024\nSales,1100,1200\nPayroll,800,900\n6000 Pay,500,900\n6000 Bonus,300,",

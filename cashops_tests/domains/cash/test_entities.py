@@ -106,6 +106,26 @@ def test_an_account_needs_a_listed_entity(books, row, said):
     assert said in books.refusal()
 
 
+@pytest.mark.parametrize(
+    ("table", "lines", "said"),
+    [
+        ("credit_lines", ("credit_line,limit", "Revolver,900", "Total,900"), "would then count twice"),
+        ("entities", ("entity", "US", "UK", "Total"), "would then count twice"),
+        (
+            "loans",
+            (
+                "loan_id;balance;interest_percent;first_date;last_date;repayment;parameter",
+                "Term;120.000;4,5;2024-04-15;2025-03-15;equal;Debt",
+            ),
+            "before thousands or before decimals",
+        ),
+    ],
+)
+def test_a_total_row_or_an_unclear_amount_in_the_groups_rules_is_refused(books, table, lines, said):
+    books.table(table, *lines)
+    assert said in books.refusal()
+
+
 def daily(books, uk_through):
     """Each business day the parent takes in 100 and pays 70, and the subsidiary pays 10 pounds."""
     days = [day for n in range(193) if (day := date(2023, 10, 2) + timedelta(n)).weekday() < 5]

@@ -45,7 +45,9 @@ class Header:
 
     @property
     def figures(self) -> list[int]:
-        return [*self.months, *filter(None, [self.total])] if self.months else [self.positions["amount"]]
+        if not self.months:
+            return [self.positions["amount"]]
+        return list(self.months) if self.total is None else [*self.months, self.total]
 
     def label_of(self, cells: list[str]) -> str | None:
         """From its own column; or else the first words, since a nested report indents by leaving cells blank."""
@@ -153,10 +155,15 @@ def _header(sheet: Sheet, name: str, options: FeedOptions) -> Header | None:
     if len(set(months.values())) < len(texts):
         message = "A month has several columns, or no year. Keep one column for each, written like Jan 2027."
         raise Refused(Problem(message, sheet=sheet.name, row=-row))
-    totals = [at for at, cell in enumerate(cells) if at > max(months) and re.fullmatch(lexicon.phrases("total"), cell)]
-    is_of_all = len(totals) == 1 and len(months) <= 12
-    beside = range(min(months)) or range(max(months) + 1, len(cells))
-    named = {name: at for name, at in positions.items() if at in beside and name not in ("month", "amount")}
+    totals = [at for at, cell in enumerate(cells) if re.fullmatch(lexicon.phrases("total"), cell)]
+    is_of_all = len(totals) == 1 and len(months) <= 12 and not min(months) < totals[0] < max(months)
+    # Words after the months are notes, unless none come before them.
+    first = min((*months, *totals))
+    named = {
+        name: at
+        for name, at in positions.items()
+        if name not in ("month", "amount") and (at < first or not first or name in ("entity", "currency"))
+    }
     return Header(-row, cells, title, named, months, totals[0] if is_of_all else None)
 
 

@@ -16,6 +16,7 @@ from cashops.domains.cash.rules.entries import (
     whole_number,
     yes_or_no,
 )
+from cashops.intake import lexicon
 from cashops.intake.layouts import Content
 
 TEXT, ID, DATE, MONEY = Content.TEXT, Content.IDENTIFIER, Content.DATE, Content.MONEY
@@ -28,13 +29,20 @@ def _not_negative(entry: Entry, *columns: str) -> None:
             entry.refuse(column, "is negative. Write it as a positive amount.")
 
 
+def _no_total(entry: Entry, column: str) -> None:
+    if re.fullmatch(rf"{lexicon.phrases('total')}:?", entry[column]):
+        entry.refuse(column, "adds up the other rows, which would then count twice. Remove the row.")
+
+
 def _entity(entry: Entry) -> None:
+    _no_total(entry, "entity")
     currency_code(entry)
     if entry["entity"].lower() == ELIMINATIONS.lower():
         entry.refuse("entity", "is a name that cashops uses itself. Choose another.")
 
 
 def _credit_line(entry: Entry) -> None:
+    _no_total(entry, "credit_line")
     capitals(entry, "cash_code")
     _not_negative(entry, "limit", "drawn")
     if entry["parameter"]:
