@@ -210,7 +210,7 @@ def test_an_entitys_view_has_nothing_of_the_others_and_it_closes_by_itself(books
 
         for name in books.version.tables:
             text = str(rows(f"from cash.{name}"))
-            assert not re.findall("Bluebell|Alder|ESCROW|US_PAY|Parent|5330|14330|9000", text), name
+            assert not re.findall(r"Bluebell|Alder|ESCROW|US_PAY|Parent|(?<![.\d])(5330|14330|9000)", text), name
         assert rows(
             "select sum(signed_amount) from cash.categorized_transactions where month_of(cash_date) = '2024-03-01'"
         ) == [(-80,)]

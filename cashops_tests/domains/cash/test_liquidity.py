@@ -61,7 +61,7 @@ def test_a_short_account_is_covered_from_what_others_can_spare_then_credit_and_n
     ]
     assert (covers[0][3], covers[1][3]) == (pytest.approx(spare / 2, abs=D("0.01")), 750)
     assert sum(row[3] for row in covers) == 2000 - covers[0][4]
-    assert "Draw 750.00 on Overdraft by 2024-04-01." in books.said("accounts_keep_their_minimums")
+    assert "Draw 750.00 GBP on Overdraft by 2024-04-01." in books.said("accounts_keep_their_minimums")
 
 
 def test_todays_cash_has_both_balances_and_restricted_cash_counts_towards_no_limit(books):
