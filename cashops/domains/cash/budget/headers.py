@@ -175,7 +175,7 @@ def _turned(sheet: Sheet, name: str, options: FeedOptions) -> tuple[Sheet, Heade
     columns = zip_longest(*(line.split(GAP) for line in sheet.lines.slice(first - 2)), fillvalue="")
     turned = replace(sheet, lines=pl.Series([*sheet.lines.head(first - 2), *map(GAP.join, columns)]))
     header = _header(turned, name, options)
-    return header and (turned, replace(header, is_turned=True))
+    return (turned, replace(header, is_turned=True)) if header else None
 
 
 def find(sheets: list[Sheet], name: str, options: FeedOptions) -> list[tuple[Sheet, Header]]:

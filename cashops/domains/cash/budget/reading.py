@@ -104,7 +104,7 @@ def _entities(rows: list[Row], header: Header) -> list[str | None]:
     """A blank is the whole group, unless each entity is written once, at the head of its block, as merged cells are."""
     written = [row.cell(header.positions.get("entity")) for row in rows]
     named = list(filter(None, written))
-    filled = list(accumulate(written, lambda above, own: own or above))
+    filled: list[str | None] = pl.Series(written, dtype=pl.String).forward_fill().to_list()
     blank = [
         (row, entity)
         for row, own, entity in zip(rows, written, filled, strict=True)
