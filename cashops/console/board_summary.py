@@ -90,6 +90,9 @@ def _of_covenant(row: Row) -> str:
 
 
 def _concerns(context: RequestContext, days: list[Row]) -> Iterator[str]:
+    is_known = "entity_ledgers" in context.cash.version.tables
+    for row in context.cash.rows("from cash.entity_ledgers where is_behind order by entity") if is_known else ():
+        yield f"The ledger of {row['entity']} ends on {formatting.day(row['last_date'])}. Later days are estimated."
     yield from (_of_covenant(row) for row in _page(context, group.covenants).rows if row["state"] != "holds")
     if below := [day["cash_date"] for day in days if day["is_below_minimum"]]:
         yield f"Cash is forecast to fall below its minimum on {formatting.day(below[0])}."

@@ -7,7 +7,7 @@ opening_balance:
   cash_codes: {OPERATING: 38500000, AP: 0, PAYROLL: 0, MERCHANT: 0, FOUNDATION: 1200000, CLINIC: 320000}
   investments: 61000000
 
-minimum_balance: 25000000
+minimum_balance: 15000000
 minimum_dcoh: 130
 
 statuses:

@@ -76,13 +76,15 @@ def _position(con: DuckDBPyConnection) -> None:
     if not has_balances:
         output.result("For balances and Days Cash on Hand, set `opening_balance` in rules/cash/settings.yaml.")
         return
-    [(month, lowest, as_of, days)] = con.execute(
-        """select month, closing_cash, as_of, (select max(dcoh_days) from cash.cash_position_monthly where is_actual)
+    [(month, lowest, restricted, as_of, days)] = con.execute(
+        """select month, closing_cash - restricted_cash as free, restricted_cash, as_of,
+            (select max(dcoh_days) from cash.cash_position_monthly where is_actual)
         from cash.cash_position_monthly cross join cash.boundary
-        where not is_actual order by last_day(month) < as_of, closing_cash, month limit 1"""
+        where not is_actual order by last_day(month) < as_of, free, month limit 1"""
     ).fetchall()
     if month_end(month) >= as_of:
-        output.result(f"The lowest month-end cash ahead is {rows.money(lowest)}, in {month:%B %Y}.")
+        which = "unrestricted cash" if restricted else "cash"
+        output.result(f"The lowest month-end {which} ahead is {rows.money(lowest)}, in {month:%B %Y}.")
     if days < 365:
         output.result(f"Days Cash on Hand rests on {days} days of outflows, not a full year.")
 

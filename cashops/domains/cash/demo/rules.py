@@ -37,7 +37,7 @@ CLINIC,Example Border Clinic,CAD,
 
 _ACCOUNTS = """\
 cash_code,bank_account,entity,bank,minimum_balance,restricted
-OPERATING,{OPERATING},HOSPITAL,Example Bank,20000000,
+OPERATING,{OPERATING},HOSPITAL,Example Bank,12000000,
 AP,{AP},HOSPITAL,Example Bank,,
 PAYROLL,{PAYROLL},HOSPITAL,Example Bank,,
 MERCHANT,{MERCHANT},HOSPITAL,Example Bank,,
@@ -74,7 +74,7 @@ opening_balance:
   cash_codes: {json.dumps(chart.OPENING | {"CLINIC": chart.CLINIC_OPENING}).replace('"', "")}
   investments: 61000000
 
-minimum_balance: 25000000
+minimum_balance: 15000000
 minimum_dcoh: 130
 
 statuses:

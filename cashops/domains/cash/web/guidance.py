@@ -79,7 +79,9 @@ CONCERNS = {
         _SOON, "/cash/entities", _sum("sum(amount)", "transfer_sides where state = 'one_sided'")
     ),
     "entities_closed_months_are_unchanged": Concern(_SOON, "/cash/entities"),
-    "cash_stays_above_the_limits": Concern(_NOW, "/forecast", _sum("min(closing_cash)", "cash_position_daily")),
+    "cash_stays_above_the_limits": Concern(
+        _NOW, "/forecast", _sum("min(closing_cash - restricted_cash)", "cash_position_daily")
+    ),
     "no_payment_is_repeated": Concern(
         _NOW, "/tables?name=cash.possible_duplicates", _by_currency("sum(abs(amount))", "possible_duplicates")
     ),

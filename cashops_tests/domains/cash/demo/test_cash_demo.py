@@ -35,6 +35,9 @@ def test_snapshot_of_the_demos_statement_and_its_planted_differences(books, cash
     streams = {stream for (stream,) in books.published("select stream from cash.categorized_transactions")}
     assert {"PER_LEG", "GL_SPLIT", "GL_ONLY", "AP_BANK", "CLEARING"} <= streams
     assert "CLINIC is forecast to fall below 300,000.00 CAD" in str(version.warnings)
+    assert "CAD from OPERATING by" in str(version.warnings)
+    proposed = Counter(row["pay"] for row in csv.DictReader(cashops("payment-run", "--format", "csv").out.splitlines()))
+    assert proposed["true"] > proposed["false"] > 0
     assert books.published("select bill_id from cash.payables where duplicate_of is not null") != []
 
 
