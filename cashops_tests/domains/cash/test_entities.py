@@ -9,7 +9,7 @@ from cashops.access import approvals
 from cashops.core.errors import Refused
 from cashops.domains.cash import published
 from cashops.domains.cash.close.actions import Close, Reopen
-from cashops_tests.domains.cash.groups import ACCOUNTS, LEDGER, borrowing, group, rates
+from cashops_tests.domains.cash.groups import ACCOUNTS, BILLS, LEDGER, bills, borrowing, group, rates
 from cashops_tests.domains.collections.support import PERSON
 from cashops_tests.support import D, plain
 
@@ -160,6 +160,19 @@ def test_the_days_that_an_entitys_ledger_lacks_are_forecast_and_not_taken_for_id
     assert books.column(months.format("entity", "and entity = 'US'")) == []
     assert f"The ledger of UK ends on {uk_through}" in books.said("no_period_is_missing")
     assert books.verdict("accounts_add_up_to_the_weeks").passed and books.verdict("days_agree_with_months").passed
+
+
+def test_a_late_entitys_bills_and_scheduled_payments_count_once(books):
+    (books.project.inbox / "cash/transactions/a.csv").unlink()
+    daily(books, "2024-02-27")
+    unloaded = "select parameter, sum(amount) from cash.forecast_unloaded group by all"
+    usual = books.lookup(unloaded)["Payroll"]
+    books.table("schedules", "schedule_id,parameter,amount,first_date,cash_code", "fee,Debt,-50,2024-03-05,UK_OP")
+    bills(books, "1,Oak,2024-03-05,100,6000", day="2024-02-26", header=f"{BILLS},gl_account", folder="payables/uk")
+    scheduled = books.column("select amount from cash.scheduled_payments")[0]
+    assert books.lookup(unloaded) == pytest.approx({"Payroll": usual + 200, "Debt": scheduled}, abs=D("0.02"))
+    assert books.column("select sum(value) from cash.bill_payments") == [200]
+    assert books.column("select sum(amount) from cash.cashflow_forecast where parameter = 'Debt'") in ([0], [None])
 
 
 def test_an_entitys_part_of_a_line_does_not_depend_on_its_pay_day(books):
