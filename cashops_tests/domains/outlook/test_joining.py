@@ -5,10 +5,13 @@ from datetime import date, timedelta
 import polars as pl
 import pytest
 
+from cashops.access.actors import Actor, Role
 from cashops.core import versions
 from cashops.core.files import digest
+from cashops.domains.cash.web.endpoints import scenarios
 from cashops.domains.outlook import shared_tables
 from cashops.engine import upstream
+from cashops.web.site import RequestContext, Site
 from cashops_tests.domains.cash.ledgers import HEADER, every, figures, methods
 from cashops_tests.domains.outlook.upstream_rows import UpstreamRows
 
@@ -98,3 +101,9 @@ def test_run_joins_the_domains_and_then_has_nothing_left_to_do(books, cashops):
         sorted(upstream.followed_files("outlook", inputs).items())
     )
     assert "Expected from open bills" in cashops("outlook").out
+    request = RequestContext(Site(books.project), Actor("ann", "api", frozenset({Role.TREASURER})))
+    scenarios.save(request, name="Late", changes=[{"kind": "late_customer", "name": "large", "days": 200}])
+    base, late = scenarios.compare(request).courses
+    # It usually pays ten days late, so nearly all of its 1,000 was expected within the thirteen weeks.
+    assert 850 < base.daily_cash[-1] - late.daily_cash[-1] <= 1000
+    assert abs(late.against_base[-1]) < 50
