@@ -112,7 +112,7 @@ def nn5(_):
     models, _ = members.load(Forecast().chronos, "W")
     backs = (24, 21, 18, 15, 12, 9, 6, 3, 2, 1, 0)
     questions = (
-        (back, {n: Adjusted(each, each, np.ones(steps)) for n, each in enumerate(history[:, : -back or None])})
+        (back, {n: Adjusted(each, np.ones(steps)) for n, each in enumerate(history[:, : -back or None])})
         for back in backs
     )
     answers = combining.roll(questions, dict(enumerate(history)), list(models.values()))

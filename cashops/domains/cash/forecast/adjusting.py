@@ -4,25 +4,38 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cashops.domains.cash.forecast import rhythm
+from cashops.domains.cash.forecast import rhythm, structural
 from cashops.domains.cash.forecast.history import History, Series
 from cashops.domains.cash.forecast.rhythm import Days, Floats
 
 # A month with almost none of a series' days says almost nothing of its level, so it is not scaled up by more.
 LEAST_FACTOR = 0.5
-# A new level has held for this many months, each this many times above or below the year before.
-SHIFT_MONTHS, SHIFT_RATIO = 3, 1.25
+# The calendar was fitted to the same days that then vouch for it, so their evidence counts for half.
+CALENDAR_EVIDENCE, CALENDAR_PRESUMED = 0.5, 0.5
 
 
 @dataclass(frozen=True)
 class Adjusted:
     """Positive figures, one for each period from the series' first."""
 
-    raw: Floats
     # As if every period had had the same days.
     values: Floats
     # What a forecast of `values` is multiplied by, for each period to come.
     factors: Floats
+
+
+def _without(raw: Floats, factors: Floats) -> Floats:
+    level = rhythm.running_level(raw, 3) / np.maximum(rhythm.running_level(factors, 3), LEAST_FACTOR)
+    return level + (raw - level * factors) / np.maximum(factors, LEAST_FACTOR)
+
+
+def _belief(raw: Floats, factors: Floats, steps: int) -> float:
+    """From 0 to 1, how surely months follow their days. A rent that fell on three Mondays is still paid monthly."""
+    raw, factors = raw[-12 * structural.YEARS_READ :], factors[-12 * structural.YEARS_READ :]
+    unit = float(np.abs(raw).mean()) or 1.0
+    with_days, plain = (structural.fit(each, steps, 12, unit)[1] for each in (_without(raw, factors), raw))
+    odds = CALENDAR_EVIDENCE * (with_days - np.log(np.maximum(factors, LEAST_FACTOR)).sum() - plain) + CALENDAR_PRESUMED
+    return float((1 + np.tanh(odds / 2)) / 2)
 
 
 def adjust(history: History, series: Series, days: Days, steps: int) -> Adjusted:
@@ -30,27 +43,7 @@ def adjust(history: History, series: Series, days: Days, steps: int) -> Adjusted
     first = count - len(history.own_months(series))
     amounts = history.by_day[series]
     factors = days.by_month(days.shares(rhythm.learn(days, amounts, days.month_starts[first])))
-    raw, past = days.by_month(amounts)[first:], factors[first:count]
-    unit = past.mean() or 1.0
-    level = rhythm.running_level(raw, 3) / np.maximum(rhythm.running_level(past / unit, 3), LEAST_FACTOR)
-    values = level + (raw - level * past / unit) / np.maximum(past / unit, LEAST_FACTOR)
-    return Adjusted(raw, values, factors[count : count + steps] / unit)
-
-
-def level_shift(values: Floats, season: int) -> tuple[int, float]:
-    """For how many periods the series has stood at a new level, and that level over the old. (0, 1) if it has not."""
-    now, before = values[season:][::-1], values[:-season][::-1]
-    ratios = np.divide(now, before, out=np.ones(len(now)), where=(now > 0) & (before > 0))
-    for is_shifted in (ratios >= SHIFT_RATIO, ratios <= 1 / SHIFT_RATIO):
-        periods = int(np.cumprod(is_shifted).sum())
-        if SHIFT_MONTHS <= periods < season:
-            return periods, float(np.median(ratios[:periods]))
-    return 0, 1.0
-
-
-def last_season(values: Floats, steps: int, season: int) -> Floats:
-    """The last year again, with the part of it from before a shift moved to the new level."""
-    periods, ratio = level_shift(values, season)
-    repeated = values[-season:].copy()
-    repeated[: season - periods] *= ratio
-    return np.resize(repeated, steps)
+    factors /= factors[first:count].mean() or 1.0
+    raw = days.by_month(amounts)[first:]
+    factors = 1 + _belief(raw, factors[first:count], steps) * (factors - 1)
+    return Adjusted(_without(raw, factors[first:count]), factors[count : count + steps])

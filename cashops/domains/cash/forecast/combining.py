@@ -3,10 +3,12 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Generic, TypeVar
 
 import numpy as np
 
+from cashops.domains.cash.forecast import last_year, structural
 from cashops.domains.cash.forecast.adjusting import Adjusted
 from cashops.domains.cash.forecast.rhythm import Floats
 
@@ -17,10 +19,16 @@ Member = Callable[[list[Floats], int], Floats]
 # How sharply a lower error earns weight; how much of a series' standing is its own, the rest being that of all series;
 # and how much of each weight is simply equal.
 SHARPNESS, OWN_SHARE, EQUAL_SHARE = 8, 0.3, 0.25
-# With this many errors to go on, the weights are halfway from equal to what those errors say.
-HALFWAY_ERRORS = 12
+# With errors from this many periods, the weights are halfway from equal to what those errors say. More series add
+# little, since a period's surprises are often shared.
+HALFWAY_PERIODS = 12
 # The weight that is cut from each end, so that one wild model cannot carry a figure.
 TRIMMED = 0.25
+
+
+def untrained(season: int) -> dict[str, Member]:
+    """The members that need no training, and so no wait. The baseline is first."""
+    return {"baseline": partial(last_year.forecast, season), "structural": partial(structural.forecast, season)}
 
 
 @dataclass(frozen=True)
@@ -51,12 +59,12 @@ def _weights(
     for answer in earlier:
         known = actuals[answer.key][-answer.back :][: min(answer.back - back, len(answer.figures))]
         errors[answer.key] += np.abs(answer.figures[: len(known)] - known[:, None]).sum(axis=0)
-        seen += len(known)
+        seen = max(seen, answer.back - back)
     standings: dict[Key, Floats] = {key: error / error.mean() for key, error in errors.items() if error.any()}
     if not standings:
         return lambda _: equal
     overall: Floats = np.mean(list(standings.values()), axis=0)
-    trust = (1 - EQUAL_SHARE) * seen / (seen + HALFWAY_ERRORS)
+    trust = (1 - EQUAL_SHARE) * seen / (seen + HALFWAY_PERIODS)
 
     def weights(key: Key) -> Floats:
         earned: Floats = (

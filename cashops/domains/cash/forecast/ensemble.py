@@ -1,6 +1,6 @@
 """The default forecast and its backtests, from one history."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from datetime import date
 
 import polars as pl
@@ -9,7 +9,6 @@ from cashops.domains.cash.calendar import Calendar, add_months
 from cashops.domains.cash.forecast import adjusting, combining, seasonal
 from cashops.domains.cash.forecast.adjusting import Adjusted
 from cashops.domains.cash.forecast.history import History, Series, sign_of
-from cashops.domains.cash.forecast.series import why_not_modelled
 from cashops.domains.cash.forecast.trained import BACKTEST, ENSEMBLE, PREDICTIONS
 from cashops.domains.cash.statement.boundary import HORIZON
 
@@ -21,15 +20,17 @@ def predict(
     origins: list[date],
     calendar: Calendar,
     members: Mapping[str, combining.Member],
+    is_fit: Callable[[History, Series, int], bool],
 ) -> pl.DataFrame:
+    """At each origin, and at the end of the history, it forecasts those series that are then fit for these members."""
     days = history.days(calendar)
     pasts = {len(history.months) - history.months.index(origin): history.before(origin) for origin in origins}
 
     def questions() -> Iterator[tuple[int, dict[Series, Adjusted]]]:
-        for back, past in pasts.items():
-            fit = [series for series in asked if not why_not_modelled(past, series, HORIZON)]
-            yield back, {series: adjusting.adjust(past, series, days, HORIZON) for series in fit}
-        yield 0, {series: adjusting.adjust(history, series, days, steps) for series in asked}
+        for back, past in (*pasts.items(), (0, history)):
+            ahead = HORIZON if back else steps
+            fit = (series for series in asked if is_fit(past, series, ahead))
+            yield back, {series: adjusting.adjust(past, series, days, ahead) for series in fit}
 
     actuals = {series: days.by_month(history.by_day[series]) for series in asked}
     rows = []

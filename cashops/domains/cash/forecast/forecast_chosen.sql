@@ -19,7 +19,13 @@ offers as (
     from cash.forecast_seasonal as seasonal
     semi join cash.degraded_series using (parameter, direction)
     union all
-    select *, 99 from cash.forecast_unmodelled
+    select period, parameter, direction, round(amount, 2)::decimal(38, 4), 'quick_ensemble (short history)', 99
+    from cash.short_predictions
+    where model = 'ensemble'
+    union all
+    select seasonal.* replace (0 as amount, 'zero (ended)' as forecast_method), 99
+    from cash.forecast_seasonal as seasonal
+    semi join (from cash.forecast_series where fallback = 'ended') using (parameter, direction)
     -- The baseline has every key, so whatever the others leave uncovered still reaches the horizon.
     union all
     select *, 100 from cash.forecast_seasonal

@@ -14,18 +14,13 @@ from autogluon.timeseries.models import ETSModel, RecursiveTabularModel, ThetaMo
 from chronos import BaseChronosPipeline, Chronos2Pipeline
 from transformers.utils import logging as transformers_logging
 
-from cashops.domains.cash.forecast.adjusting import last_season
-from cashops.domains.cash.forecast.combining import Member
+from cashops.domains.cash.forecast.combining import Member, untrained
 from cashops.domains.cash.forecast.rhythm import Floats
 
 NO_CHRONOS = "none"
 SEASONS = {"MS": 12, "W": 52}
 # Chronos-2 learns across the series of a batch, and was trained on batches of about this size.
 BATCH = 100
-
-
-def _baseline(season: int, histories: list[Floats], steps: int) -> Floats:
-    return np.array([last_season(history, steps, season) for history in histories])
 
 
 def _autogluon(kind: Any, options: dict[str, Any], frequency: str, histories: list[Floats], steps: int) -> Floats:
@@ -67,8 +62,7 @@ def load(chronos: str, frequency: str = "MS") -> tuple[dict[str, Member], str | 
     `chronos` is a folder or a name on the model hub.
     """
     # One process each: on an ordinary machine, starting workers costs more than they save.
-    members: dict[str, Member] = {
-        "baseline": partial(_baseline, SEASONS[frequency]),
+    members = untrained(SEASONS[frequency]) | {
         "ets": partial(_autogluon, ETSModel, {"n_jobs": 1}, frequency),
         "theta": partial(_autogluon, ThetaModel, {"n_jobs": 1}, frequency),
         "tabular": partial(_autogluon, RecursiveTabularModel, {}, frequency),

@@ -24,7 +24,7 @@ from cashops.domains.cash.step_inputs import ForecastSettings
 # Sparse means idle in more than half of the last two years' periods.
 RECENT_MONTHS, RECENT_WEEKS = 24, 104
 SHORT, ENDED, IRREGULAR = "short history", "ended", "nothing regular"
-IDLE_MONTHS = 3
+IDLE_MONTHS = FEWEST_MONTHS = 3
 
 
 def unfit(amounts: dict[date, Decimal], periods: Sequence[date], steps: int, recent: int) -> str | None:
@@ -47,6 +47,18 @@ def why_not_modelled(history: History, series: Series, steps: int) -> str | None
     amounts = history.by_month[series]
     months = history.own_months(series)
     return ENDED if has_ended(amounts, months) else unfit(amounts, months, steps, RECENT_MONTHS)
+
+
+def is_trainable(history: History, series: Series, steps: int) -> bool:
+    return not why_not_modelled(history, series, steps)
+
+
+def is_short(history: History, series: Series, steps: int) -> bool:
+    """Whether it is too young to train on, and has moved and varied enough for the models that need no training."""
+    amounts, own = history.by_month[series], len(history.own_months(series))
+    is_regular = own >= FEWEST_MONTHS and 2 * len(amounts) >= own and (own >= 12 or 4 * len(amounts) > 3 * own)
+    is_constant = len(amounts) == own and len(set(amounts.values())) == 1
+    return is_regular and not is_constant and why_not_modelled(history, series, steps) == SHORT
 
 
 def forecast_series(

@@ -13,9 +13,9 @@ from cashops.domains.cash.forecast import (
     seasonal,
     series,
     settling,
+    short_history,
     tables,
     trained,
-    unmodelled,
 )
 from cashops.domains.cash.payables import displacing
 from cashops.engine.pipeline import Topic
@@ -32,10 +32,10 @@ TOPIC = Topic(
         sql.computed(tables.FORECAST_CALENDARS, calendars.forecast_calendars),
         sql.computed(tables.FORECAST_MODEL, trained.forecast_model),
         sql.computed(tables.FORECAST_ENSEMBLE, trained.forecast_ensemble),
+        sql.computed(tables.SHORT_PREDICTIONS, short_history.short_predictions),
         sql.computed(tables.FORECAST_MEMBERS, trained.forecast_members),
         sql.computed(tables.FORECAST_WEEKLY, trained.forecast_weekly),
         sql.computed(tables.FORECAST_MONTHLY, trained.forecast_monthly),
-        sql.computed(tables.FORECAST_UNMODELLED, unmodelled.forecast_unmodelled),
         sql.computed(tables.FORECAST_CYCLES, cycles.forecast_cycles),
         sql.computed(tables.CYCLE_PROPOSALS, calendars.cycle_proposals),
         sql.computed(tables.FORECAST_SCHEDULED, scheduled.forecast_scheduled),

@@ -129,8 +129,20 @@ FORECAST_MEMBERS = table(
 )
 FORECAST_WEEKLY = _forecast("forecast_weekly", "The weekly model, spread over months by days.", published=False)
 FORECAST_MONTHLY = _forecast("forecast_monthly", "The monthly model.", published=False)
-FORECAST_UNMODELLED = _forecast(
-    "forecast_unmodelled", "Series that have ended, and short ones with a calendar or a new level.", published=False
+SHORT_PREDICTIONS = table(
+    "short_predictions",
+    "The quick ensemble's figures for series with a short history, its members' and its backtests'.",
+    text("model", "`ensemble`, `backtest`, or a member."),
+    PARAMETER,
+    DIRECTION,
+    ORIGIN,
+    day("period", "The month."),
+    ratio("amount", "Not rounded."),
+    ratio("weight", "Of a member.").optional,
+    ratio("actual", "In a backtest.").optional,
+    ratio("baseline", "In a backtest, the same month last year.").optional,
+    key=("model", *SERIES, "origin", "period"),
+    published=False,
 )
 FORECAST_CYCLES = _forecast(
     "forecast_cycles",

@@ -18,7 +18,7 @@ from cashops.domains.cash.statement.tables import BOUNDARY
 from cashops.domains.cash.step_inputs import BusinessCalendar, ForecastSettings, Trainings
 
 # Change this with any change to how models are trained, so that stored results are not taken for current ones.
-RECIPE = 3
+RECIPE = 4
 ENSEMBLE, BACKTEST = "ensemble", "backtest"
 
 PREDICTIONS = pl.Schema(
@@ -202,10 +202,12 @@ def forecast_members(
     forecast_series: Annotated[pl.DataFrame, FORECAST_SERIES],
     forecast_model: Annotated[pl.DataFrame, FORECAST_MODEL],
     boundary: Annotated[pl.DataFrame, BOUNDARY],
+    short_predictions: Annotated[pl.DataFrame, tables.SHORT_PREDICTIONS],
     trainings: Trainings,
 ) -> pl.DataFrame:
     horizon = Boundary.of(boundary).horizon
-    said = in_use(forecast_series.filter("is_ensemble"), forecast_model, trainings).drop_nulls("weight")
+    used = in_use(forecast_series.filter("is_ensemble"), forecast_model, trainings)
+    said = pl.concat([used.select(PREDICTIONS.names()), short_predictions]).drop_nulls("weight")
     return tables.FORECAST_MEMBERS.frame(
         [
             row | {"month": row["period"], "member": row["model"], "amount": cents(row["amount"])}

@@ -13,6 +13,7 @@ from cashops.core.versions import Version
 from cashops.domains.cash.calendar import Calendar
 from cashops.domains.cash.columns import DOMAIN
 from cashops.domains.cash.forecast import ensemble, trained
+from cashops.domains.cash.forecast.series import is_trainable
 from cashops.domains.cash.statement.boundary import Boundary
 
 log = logging.getLogger(__name__)
@@ -72,7 +73,9 @@ def _answer(project: Project, questions: trained.Questions) -> pl.DataFrame:
         note = failure and f"Chronos could not be loaded from {options.chronos}: {failure}"
         log.info("Training and backtesting the ensemble on %s", counted(len(questions.ensemble), "line"))
         origins, calendar = history.origins(options.backtest_months), Calendar(options.calendar, options.extra_holidays)
-        predictions.append(ensemble.predict(history, questions.ensemble, questions.steps, origins, calendar, models))
+        predictions.append(
+            ensemble.predict(history, questions.ensemble, questions.steps, origins, calendar, models, is_trainable)
+        )
     return pl.concat(predictions).with_columns(trained_through=history.months[-1], note=pl.lit(note, pl.String))
 
 
