@@ -43,3 +43,14 @@ create or replace temp macro party_key(name) as coalesce(nullif(regexp_replace(r
 create or replace temp macro invoice_key(number) as coalesce(nullif(regexp_replace(regexp_replace(regexp_replace(
     lower(number), '^(\W*(invoice|inv|bill|no|nr|re|rg))+|\W*(copy|dup|duplicate)\W*$', '', 'g'
 ), '(^|\D)0+(\d)', '\1\2', 'g'), '[^\pL\pN]', '', 'g'), ''), number);
+
+-- Who was paid. A description stands in for a name, without the dates and numbers that change each time.
+create or replace temp macro payee_key(counterparty, description) as coalesce(party_key(counterparty), nullif(regexp_replace(
+    lower(description),
+    '\b(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?)\b|\PL',
+    '', 'g'
+), ''));
+
+-- The middle one of the changes between amounts that are `apart` in a list, as a share.
+create or replace temp macro typical_change(amounts, apart) as
+    list_median(list_transform(amounts[apart + 1:], lambda amount, place: abs(amounts[place] / amount - 1)));

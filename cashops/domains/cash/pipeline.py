@@ -17,6 +17,7 @@ from cashops.domains.cash.ledger import steps as ledger
 from cashops.domains.cash.liquidity import steps as liquidity
 from cashops.domains.cash.payables import steps as payables
 from cashops.domains.cash.rates import steps as rates
+from cashops.domains.cash.recurring import steps as recurring
 from cashops.domains.cash.rules import rule_tables
 from cashops.domains.cash.rules import steps as rules
 from cashops.domains.cash.rules.parsing import SETTINGS_FILE
@@ -69,6 +70,7 @@ TOPICS = (
     cleaning.TOPIC,
     categories.TOPIC,
     statement.TOPIC,
+    recurring.TOPIC,
     forecast.TOPIC,
     bank.TOPIC,
     weeks.TOPIC,

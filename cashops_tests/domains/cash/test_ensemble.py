@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from cashops.domains.cash.calendar import Calendar, month_end, months_between
-from cashops.domains.cash.forecast import adjusting, combining, training
+from cashops.domains.cash.forecast import combining, last_year, structural, training
 from cashops.domains.cash.forecast.adjusting import Adjusted
 from cashops_tests.domains.cash.ledgers import HEADER, daily, every, figures, methods, monthly
 
@@ -42,20 +42,40 @@ def test_a_short_series_gets_its_calendar_without_training(books):
     # 1 June, 1 September and 1 December 2024 are at weekends, and 1 January is a holiday.
     expected = [0, -100, -100, -100, -200, 0, -100, -200, 0, -100, -200, -100]
     assert [float(each) for each in figures(books, "Pensions")] == pytest.approx(expected, abs=8)
-    assert set(methods(books, "Pensions")) == {"seasonal_naive (short history, calendar)"}
+    assert set(methods(books, "Pensions")) == {"quick_ensemble (short history)"}
 
 
 def test_a_new_level_is_carried_into_the_months_that_came_before_it(books):
     books.map(Rent="5000 operating")
     books.drop(HEADER, *monthly(5000, lambda month: -150 if month >= date(2023, 9, 1) else -100, date(2022, 6, 1)))
-    assert figures(books, "Rent") == [-150] * 12
-    assert set(methods(books, "Rent")) == {"seasonal_naive (short history, new level)"}
+    assert [float(each) for each in figures(books, "Rent")] == pytest.approx([-150] * 12, rel=0.02)
 
 
-@pytest.mark.parametrize("ratios", [(2, 2), (2, 1, 2, 2), (2, 0.5, 2), (1.1,) * 6, (2,) * 12])
-def test_a_blip_slow_growth_or_a_year_old_shift_is_no_new_level(ratios):
+@pytest.mark.parametrize("ratios", [(2, 2), (2, 1, 1, 1, 2), (2, 0.5, 2)])
+def test_a_blip_is_no_new_level(ratios):
     values = np.r_[np.ones(24 - len(ratios)), ratios]
-    assert adjusting.last_season(values, 12, 12).tolist() == values[-12:].tolist()
+    assert last_year.repeated(values, 12, 12) == pytest.approx(values[-12:])
+
+
+def test_months_that_were_nearly_idle_last_year_do_not_multiply_the_rest():
+    values = np.r_[np.full(9, 1000), 1, 1, 1, np.full(9, 1000), 40, 50, 60]
+    assert last_year.repeated(values, 12, 12).max() < 1700
+
+
+@pytest.mark.parametrize("months", [5, 8, 12, 13, 17, 24])
+def test_steady_growth_is_followed_from_the_first_months(books, months):
+    books.map(Pay="5000 operating")
+    first = MONTHS[-months]
+    books.drop(HEADER, *monthly(5000, lambda month: -round(1e5 * 1.015 ** (MONTHS.index(month) - 35)), first))
+    assert -103_000 < figures(books, "Pay")[0] < -97_500
+    assert figures(books, "Pay")[0] > figures(books, "Pay")[11] > -125_000
+
+
+def test_the_structural_model_tells_a_season_from_a_trend_and_noise_from_both():
+    months, noise = np.arange(36), np.random.default_rng(1).normal(0, 0.02, 36)
+    truths = [np.full(36, 100.0), 100 * 1.01**months, 100 + 150 * (months % 12 == 10), 100 + 30 * np.sin(months / 1.91)]
+    said = structural.forecast(12, [(truth * (1 + noise))[:24] for truth in truths], 12)
+    assert said == pytest.approx(np.array(truths)[:, 24:], rel=0.06)
 
 
 def test_a_series_that_has_stopped_is_not_revived_but_a_summer_break_is_no_end(books):
@@ -107,9 +127,7 @@ def test_cycles_are_detected_and_their_proposed_settings_fit(books):
 
 
 def rolled(actuals, backs, *members):
-    questions = (
-        (back, {"series": Adjusted(known := actuals[: -back or None], known, np.ones(6))}) for back in (*backs, 0)
-    )
+    questions = ((back, {"series": Adjusted(actuals[: -back or None], np.ones(6))}) for back in (*backs, 0))
     return combining.roll(questions, {"series": actuals}, members)
 
 
@@ -180,4 +198,4 @@ def test_training_goes_on_without_chronos_says_so_and_takes_it_from_a_folder(boo
     training.train(books.project)
     assert "every_model_was_used" not in books.publish().version.warnings
     members = books.published("select distinct member from cash.forecast_members order by 1")
-    assert [name for (name,) in members] == ["baseline", "chronos", "ets", "tabular", "theta"]
+    assert [name for (name,) in members] == ["baseline", "chronos", "ets", "structural", "tabular", "theta"]

@@ -9,6 +9,14 @@ told as (
     join cash.forecast_schedules using (schedule_id)
     where expected_on is not null and cash_code is not null
     union all
+    select parameter, direction, if(expected_on = due_date, due_date, (
+        select min(cash_date) from cash.forecast_timing as timing
+        where timing.parameter = dues.parameter and recurring != 0 and cash_date >= expected_on
+    )), cash_code, amount
+    from cash.recurring_dues as dues
+    semi join cash.main_accounts using (cash_code)
+    where expected_on is not null
+    union all
     select parameter, if(amount > 0, 'outflow', 'inflow'), last_day(month), main_code, amount
     from cash.overrides
     join (select entity, arg_min(cash_code, place) as main_code from cash.main_accounts group by all) using (entity)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
+from decimal import Decimal
 from typing import Annotated
 
 import numpy as np
@@ -13,13 +14,17 @@ from cashops.domains.cash.forecast.tables import (
     FORECAST_BACKTEST,
     FORECAST_BILLED,
     FORECAST_CHOSEN,
+    FORECAST_SERIES,
     FORECAST_WHOLE_MONTHS,
 )
+from cashops.domains.cash.recurring import dues
+from cashops.domains.cash.recurring.tables import RECURRING_DUES
 from cashops.domains.cash.rules.tables import ADJUSTMENTS
 from cashops.domains.cash.statement.boundary import Boundary
 from cashops.domains.cash.statement.tables import BOUNDARY
 
 COVERAGE = 0.8
+RECURRING = "recurring payments"
 FEWEST_MONTHS = 3
 # Errors grow with the horizon at most as a random walk's do. Until horizons have been seen, by half as much.
 MOST_GROWTH = 0.5
@@ -34,7 +39,7 @@ class Spread:
     # For each series: its usual month, and an interval's half-width one month ahead as a share (see `calibrate`).
     sizes: dict[Series, tuple[float, float]]
 
-    def around(self, series: Series, horizon: int, amount: float) -> dict[str, object]:
+    def around(self, series: Series, horizon: int, amount: float) -> dict[str, Decimal]:
         if series not in self.sizes:
             return {}
         level, share = self.sizes[series]
@@ -82,11 +87,13 @@ def horizon_of(month: date, origin: date) -> int:
 def forecast_whole_months(
     forecast_chosen: Annotated[pl.DataFrame, FORECAST_CHOSEN],
     forecast_billed: Annotated[pl.DataFrame, FORECAST_BILLED],
+    forecast_series: Annotated[pl.DataFrame, FORECAST_SERIES],
+    recurring_dues: Annotated[pl.DataFrame, RECURRING_DUES],
     adjustments: Annotated[pl.DataFrame, ADJUSTMENTS],
     forecast_backtest: Annotated[pl.DataFrame, FORECAST_BACKTEST],
     boundary: Annotated[pl.DataFrame, BOUNDARY],
 ) -> pl.DataFrame:
-    """A person's figure is taken to be as uncertain as the model's. A schedule is taken as certain."""
+    """A person's figure is taken to be as uncertain as the model's. What is scheduled or recurs is taken as certain."""
     trained_through = Boundary.of(boundary).trained_through
     spread = calibrate(forecast_backtest)
     own = adjustments.select("month", *SERIES, adjusted="amount", adjustment_reason="reason")
@@ -95,19 +102,26 @@ def forecast_whole_months(
     chosen = forecast_chosen.join(own, on=["month", *SERIES], how="left").join(
         billed, on=["month", *SERIES], how="left"
     )
-    rows = []
+    recurring, rows = dues.by_month(recurring_dues, "due_date"), []
+    only_recurring = forecast_series.filter(pl.col("first_month").is_null()).join(recurring_dues, on=SERIES, how="semi")
+    unmodelled = set(only_recurring.select(SERIES).rows())
     for row in chosen.iter_rows(named=True):
+        series = row["parameter"], row["direction"]
         if row["expected"] or row["replaced"]:
             row["amount"] += row["expected"] - row["replaced"]
             row["forecast_method"] += " and open bills"
+        if due := recurring[series, row["month"]]:
+            row |= {name: row[name] + due for name in ("amount", "baseline_amount")}
+            row["forecast_method"] += f" and {RECURRING}"
+        row["forecast_method"] = RECURRING if series in unmodelled else row["forecast_method"]
         row["model_amount"] = row["amount"]
-        is_certain = row["forecast_method"] in ("schedule", "planned_override", "none")
+        is_certain = row["forecast_method"] in ("schedule", "planned_override", "none", RECURRING)
         if row["adjusted"] is not None:
             row |= {"amount": row["adjusted"], "forecast_method": "adjusted"}
         if is_certain:
             row |= {"low": row["amount"], "high": row["amount"]}
         elif trained_through:
             horizon = horizon_of(row["month"], trained_through) - 1
-            row |= spread.around((row["parameter"], row["direction"]), horizon, float(row["amount"]))
+            row |= {end: due + at for end, at in spread.around(series, horizon, float(row["amount"] - due)).items()}
         rows.append(row)
     return FORECAST_WHOLE_MONTHS.frame(rows)

@@ -21,6 +21,8 @@ from cashops.domains.cash.forecast.tables import (
     REGULAR_FLOWS,
     SCHEDULED_PAYMENTS,
 )
+from cashops.domains.cash.recurring import dues
+from cashops.domains.cash.recurring.tables import RECURRING_DUES
 from cashops.domains.cash.rules.tables import OVERRIDES
 from cashops.domains.cash.statement.boundary import Boundary
 from cashops.domains.cash.statement.tables import BOUNDARY, CASHFLOW_DAILY
@@ -58,12 +60,6 @@ def _is_lump(flows: pl.DataFrame, month: date, methods: dict[Series, str]) -> di
     }
 
 
-def _unpaid(scheduled_payments: pl.DataFrame) -> scheduled.Amounts:
-    unpaid = scheduled_payments.drop_nulls("expected_on")
-    summed = unpaid.group_by(*SERIES, pl.col("expected_on").dt.month_start()).agg(pl.sum("amount"))
-    return {((parameter, direction), month): amount for parameter, direction, month, amount in summed.iter_rows()}
-
-
 def _model_methods(forecast_chosen: pl.DataFrame, month: date) -> dict[Series, str]:
     own = forecast_chosen.filter(month=month).select(*SERIES, "forecast_method")
     return {(parameter, direction): method for parameter, direction, method in own.iter_rows()}
@@ -75,6 +71,7 @@ def forecast_before_bills(
     forecast_billed: Annotated[pl.DataFrame, FORECAST_BILLED],
     forecast_timing: Annotated[pl.DataFrame, FORECAST_TIMING],
     scheduled_payments: Annotated[pl.DataFrame, SCHEDULED_PAYMENTS],
+    recurring_dues: Annotated[pl.DataFrame, RECURRING_DUES],
     overrides: Annotated[pl.DataFrame, OVERRIDES],
     cashflow_daily: Annotated[pl.DataFrame, CASHFLOW_DAILY],
     regular_flows: Annotated[pl.DataFrame, REGULAR_FLOWS],
@@ -82,10 +79,14 @@ def forecast_before_bills(
 ) -> pl.DataFrame:
     edge = Boundary.of(boundary)
     rows: list[dict[str, Any]] = [row | {"actual_so_far": ZERO} for row in forecast_whole_months.iter_rows(named=True)]
-    unpaid, planned = _unpaid(scheduled_payments), scheduled.planned(overrides, edge)
+    unpaid, planned = dues.by_month(scheduled_payments, "expected_on"), scheduled.planned(overrides, edge)
     told = set(forecast_chosen.filter(pl.col("forecast_method").is_in(TOLD)).select(*SERIES, "month").rows())
+    due, to_come = (dues.by_month(recurring_dues, day) for day in ("due_date", "expected_on"))
     for row in rows:
         key = (row["parameter"], row["direction"]), row["month"]
+        # A recurring payment may have been made already, or be overdue from the month before.
+        moved = ("model_amount", *("amount", "low", "high") * (row["forecast_method"] != "adjusted"))
+        row |= {name: row[name] + to_come[key] - due[key] for name in moved if row[name] is not None}
         # What is told is to come until its own payment is seen, whatever else moves on its line.
         if (*key[0], key[1]) in told and not row["forecast_method"].endswith("open bills"):
             row["model_amount"] = cents(unpaid.get(key, ZERO) + planned.get(key, ZERO))
@@ -106,7 +107,8 @@ def forecast_before_bills(
         series = row["parameter"], row["direction"]
         sign, share, rest = sign_of(series), sum(timing[series, month].values()), row["model_amount"]
         if methods[series] not in TOLD:
-            rest = sign * still_to_come(sign * rest, sign * regular.get(series, ZERO), share, lumps[series])
+            known, so_far = to_come[series, month], sign * regular.get(series, ZERO)
+            rest = known + sign * still_to_come(sign * (rest - known), so_far, share, lumps[series])
         _bring_up_to_date(row, actuals.get(series, ZERO), rest, share, through == month_end(month))
     return FORECAST_BEFORE_BILLS.frame(rows)
 
@@ -152,6 +154,7 @@ def forecast_unloaded(
     forecast_chosen: Annotated[pl.DataFrame, FORECAST_CHOSEN],
     forecast_timing: Annotated[pl.DataFrame, FORECAST_TIMING],
     scheduled_payments: Annotated[pl.DataFrame, SCHEDULED_PAYMENTS],
+    recurring_dues: Annotated[pl.DataFrame, RECURRING_DUES],
     regular_flows: Annotated[pl.DataFrame, REGULAR_FLOWS],
     boundary: Annotated[pl.DataFrame, BOUNDARY],
 ) -> pl.DataFrame:
@@ -164,8 +167,8 @@ def forecast_unloaded(
     # The last month of the forecast is the same month of the year.
     methods = _model_methods(forecast_chosen, edge.horizon[-1])
     lumps, so_far = _is_lump(regular_flows, month, methods), _sums(regular_flows, month, through)
-    unpaid = _unpaid(scheduled_payments)
     timing = shares_from(forecast_timing, through + timedelta(1))
+    unpaid, to_come = (dues.by_month(each, "expected_on") for each in (scheduled_payments, recurring_dues))
     for parameter, direction, whole in forecast_chosen.filter(month=edge.horizon[-1]).select(*SERIES, "amount").rows():
         series, sign = (parameter, direction), sign_of((parameter, direction))
         rest = cents(float(whole) * sum(timing[series, month].values()))
@@ -173,5 +176,6 @@ def forecast_unloaded(
             rest = unpaid.get((series, month), ZERO)
         elif lumps[series]:
             rest = sign * min(sign * rest, max(sign * (whole - so_far.get(series, ZERO)), ZERO))
+        rest += to_come[series, month]
         rows += [{"parameter": parameter, "direction": direction, "amount": rest}] if rest else []
     return FORECAST_UNLOADED.frame(rows)

@@ -1,6 +1,12 @@
 with marked as (
     select cash_date, parameter, direction, sum(amount) as amount
-    from (from cash.one_off_flows union all by name from cash.irregular_flows)
+    from (
+        from cash.one_off_flows
+        union all by name
+        from cash.irregular_flows
+        union all by name
+        from cash.recurring_flows semi join (from cash.recurring_payments where state not in ('stopped', 'ignored')) using (recurring_id)
+    )
     group by all
 ),
 

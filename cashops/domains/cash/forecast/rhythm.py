@@ -26,7 +26,7 @@ FEWEST_DAYS = 56
 LEAST_SHARE = 0.02
 
 
-def _ordinal(number: int) -> str:
+def ordinal(number: int) -> str:
     return f"{number}{'th' if 10 < number < 20 else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
 
 
@@ -39,13 +39,13 @@ def _marked_days(calendar: Calendar, months: list[date]) -> dict[str, list[date]
         marked["business days"] += working
         marked["weekends and holidays"] += sorted(set(days) - set(working))
         for place in range(1, min(len(working), 5) + 1):
-            marked[f"the {_ordinal(place)} business day"].append(working[place - 1])
-            marked[f"the {_ordinal(place) + ' ' if place > 1 else ''}last business day"].append(working[-place])
+            marked[f"the {ordinal(place)} business day"].append(working[place - 1])
+            marked[f"the {ordinal(place) + ' ' if place > 1 else ''}last business day"].append(working[-place])
         for day in days:
-            name, weekday = "the last day" if day == days[-1] else f"the {_ordinal(day.day)}", WEEKDAYS[day.weekday()]
+            name, weekday = "the last day" if day == days[-1] else f"the {ordinal(day.day)}", WEEKDAYS[day.weekday()]
             before, after = calendar.roll(day, "previous"), calendar.roll(day, "next")
             fortnight = f"every other {weekday} ({'odd' if (day.toordinal() - 1) // 7 % 2 else 'even'} weeks)"
-            for label in {name, f"the {_ordinal(day.day)}"} - {"the 31st"}:
+            for label in {name, f"the {ordinal(day.day)}"} - {"the 31st"}:
                 marked[label].append(day)
                 marked[f"{label} or the business day before"].append(before)
                 marked[f"{label} or the business day after"].append(after)
@@ -62,7 +62,7 @@ def _marked_days(calendar: Calendar, months: list[date]) -> dict[str, list[date]
                 marked[f"{weekday}s or the business day {side}"].append(rolled)
                 marked[f"{fortnight} or the business day {side}"].append(rolled)
             if day.day <= 28:
-                marked[f"the {_ordinal((day.day + 6) // 7)} {weekday}"].append(before)
+                marked[f"the {ordinal((day.day + 6) // 7)} {weekday}"].append(before)
     return marked
 
 

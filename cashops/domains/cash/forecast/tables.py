@@ -56,7 +56,7 @@ IRREGULAR_FLOWS = table(
 )
 REGULAR_FLOWS = table(
     "regular_flows",
-    "What forecasts learn from: each day's flows, less the one-offs and what is irregular, with missing months filled.",
+    "What forecasts learn from: each day's flows, less what is one-off, irregular or recurring, with gaps filled.",
     day("cash_date", "The day."),
     PARAMETER,
     DIRECTION,

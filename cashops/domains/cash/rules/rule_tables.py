@@ -127,6 +127,10 @@ def _rate(entry: Entry) -> None:
         entry.refuse("rate", "is not above zero. Give the value of one unit in the reporting currency.")
 
 
+def _recurring(entry: Entry) -> None:
+    entry.choose("status", ("confirmed", "ended", "ignored"))
+
+
 def _cash_code(entry: Entry) -> None:
     entry.values["cash_code"] = entry["cash_code"].upper()
 
@@ -186,6 +190,13 @@ ONE_OFFS = RuleTable(
     _one_off,
     (("one_off_id",), ("ledger", "unique_id")),
 )
+RECURRING = RuleTable(
+    tables.RECURRING,
+    {"payee": TEXT, "gl_account": ID, "status": TEXT, "reason": TEXT},
+    ("payee", "status"),
+    _recurring,
+    (("gl_account", "payee"),),
+)
 ADJUSTMENTS = RuleTable(
     tables.ADJUSTMENTS,
     {"parameter": TEXT, "month": MONTH, "direction": TEXT, "amount": MONEY, "reason": TEXT},
@@ -230,6 +241,7 @@ RULE_TABLES = (
     OVERRIDES,
     SCHEDULES,
     ONE_OFFS,
+    RECURRING,
     ADJUSTMENTS,
     RATES,
     ACCOUNTS,

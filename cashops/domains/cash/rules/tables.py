@@ -96,6 +96,16 @@ ONE_OFFS = table(
     SOURCE_ROW,
     key=("one_off_id",),
 )
+RECURRING = table(
+    "recurring",
+    "What people have said of the payments that seem to recur.",
+    text("payee", "As `recurring_payments` has it."),
+    text("gl_account", "The account; blank is all of the payee's.").optional,
+    text("status", "It goes on, it has ended, or it is to be left to the models.", "confirmed", "ended", "ignored"),
+    text("reason", "Why.").optional,
+    SOURCE_FILE,
+    SOURCE_ROW,
+)
 ADJUSTMENTS = table(
     "adjustments",
     "People's own figures, which replace the forecast's.",

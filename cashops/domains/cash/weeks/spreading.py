@@ -23,6 +23,7 @@ from cashops.domains.cash.forecast.tables import (
     SCHEDULED_PAYMENTS,
 )
 from cashops.domains.cash.payables.tables import FORECAST_BILLS
+from cashops.domains.cash.recurring.tables import RECURRING_DUES
 from cashops.domains.cash.rules.settings import Forecast
 from cashops.domains.cash.rules.tables import OVERRIDES
 from cashops.domains.cash.statement.boundary import Boundary
@@ -75,6 +76,7 @@ def forecast_timing(
     forecast_billed: Annotated[pl.DataFrame, FORECAST_BILLED],
     forecast_cycles: Annotated[pl.DataFrame, FORECAST_CYCLES],
     scheduled_payments: Annotated[pl.DataFrame, SCHEDULED_PAYMENTS],
+    recurring_dues: Annotated[pl.DataFrame, RECURRING_DUES],
     overrides: Annotated[pl.DataFrame, OVERRIDES],
     boundary: Annotated[pl.DataFrame, BOUNDARY],
     calendar: BusinessCalendar,
@@ -97,6 +99,11 @@ def forecast_timing(
     learned: dict[Series, rhythm.Rhythm] = defaultdict(dict)
     for parameter, direction, name, effect in forecast_calendars.select(*SERIES, "days", "effect").iter_rows():
         learned[parameter, direction][name] = effect
+    recurring: dict[tuple[Series, date], Decimal] = defaultdict(Decimal)
+    for *line, due, day, amount in (
+        recurring_dues.select(*SERIES, "due_date", "expected_on", "amount").drop_nulls().rows()
+    ):
+        recurring[(line[0], line[1]), day if day == due else _at_once(day, calendar)] += amount
     rows = []
     for series in forecast_series.select(SERIES).iter_rows():
         for month in months:
@@ -105,36 +112,49 @@ def forecast_timing(
             weights = told if told.any() else days.spread(learned[series], month)
             rows += [
                 {"cash_date": day, "parameter": series[0], "direction": series[1], "share": share}
+                | {"recurring": recurring.get((series, day), Decimal(0))}
                 for day, share in zip(dates, weights / weights.sum(), strict=True)
-                if share
+                if share or (series, day) in recurring
             ]
     return FORECAST_TIMING.frame(rows)
 
 
 def shares_from(forecast_timing: pl.DataFrame, first: date) -> Timing:
     timing: Timing = defaultdict(dict)
-    for day, parameter, direction, share in forecast_timing.filter(pl.col("cash_date") >= first).iter_rows():
+    ahead = forecast_timing.filter(pl.col("cash_date") >= first, pl.col("share") != 0)
+    for day, parameter, direction, share in ahead.drop("recurring").iter_rows():
         timing[(parameter, direction), day.replace(day=1)][day] = share
     return timing
+
+
+def _divided(amount: Decimal, shares: dict[date, float]) -> dict[date, Decimal]:
+    """Rounding the running total keeps the sum exact."""
+    reached = list(accumulate(shares.values()))
+    totals = [*(cents(float(amount) * part / reached[-1]) for part in reached[:-1]), amount]
+    return {day: total - before for day, total, before in zip(shares, totals, [Decimal(0), *totals], strict=False)}
 
 
 def by_day(
     cashflow_forecast: pl.DataFrame, forecast_timing: pl.DataFrame, first: date, last: date, calendar: Calendar
 ) -> Iterator[tuple[date, Series, Decimal]]:
     """What is still to come of each figure, on the days from `first` to `last`."""
-    timing = shares_from(forecast_timing, first)
+    timing, recurring = shares_from(forecast_timing, first), defaultdict[tuple[Series, date], dict[date, Decimal]](dict)
+    ahead = forecast_timing.filter(pl.col("cash_date") >= first, pl.col("recurring") != 0)
+    for day, parameter, direction, amount in ahead.drop("share").iter_rows():
+        recurring[(parameter, direction), day.replace(day=1)][day] = amount
     touched = cashflow_forecast.filter(pl.col("month").is_between(first.replace(day=1), last))
     for month, parameter, direction, rest in touched.select(
         "month", *SERIES, pl.col("amount") - pl.col("actual_so_far")
     ).iter_rows():
+        series = parameter, direction
+        known = recurring[series, month]
+        if abs(rest) < abs(sum(known.values())):  # a person's figure is less than they come to
+            known = _divided(rest, {day: float(amount) for day, amount in known.items()})
         # What is overdue has no days left of its own, and is expected at once.
-        shares = timing[(parameter, direction), month] or {_at_once(first, calendar): 1.0}
-        # Rounding the running total keeps the month's sum exact.
-        reached = list(accumulate(shares.values()))
-        totals = [*(cents(float(rest) * part / reached[-1]) for part in reached[:-1]), rest]
-        for day, total, before in zip(shares, totals, [Decimal(0), *totals], strict=False):
-            if total != before and day <= last:
-                yield day, (parameter, direction), total - before
+        spread = _divided(rest - sum(known.values()), timing[series, month] or {_at_once(first, calendar): 1.0})
+        for day in sorted(spread | known):
+            if day <= last and (amount := spread.get(day, 0) + known.get(day, Decimal(0))):
+                yield day, series, amount
 
 
 def with_bills(

@@ -15,7 +15,8 @@ FORECAST_TIMING = table(
     _DAY,
     PARAMETER,
     DIRECTION,
-    ratio("share", "Of the month's figure."),
+    ratio("share", "Of the month's figure, but for its recurring payments."),
+    total("recurring", "Those that are expected on the day."),
     key=("cash_date", *SERIES),
     published=False,
 )

@@ -1,0 +1,1 @@
+"""Payments that recur, found by payee: rent, subscriptions, tax and pay."""

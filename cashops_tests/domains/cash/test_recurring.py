@@ -1,0 +1,147 @@
+"""Payments that recur are found by payee, and forecast on their own days."""
+
+from datetime import date, timedelta
+
+import pytest
+
+from cashops.domains.cash.calendar import Calendar, month_end, months_between
+from cashops.domains.cash.recurring import patterns
+from cashops_tests.domains.cash.ledgers import figures, methods
+
+US = Calendar("US")
+MONTHS = months_between(date(2023, 5, 1), date(2023, 12, 1))
+HEADER = "post_date,amount,gl_account,counterparty,description"
+STATES = "select payee, state from cash.recurring_payments"
+
+
+def on_the(day, side, months=MONTHS):
+    return [US.roll(month.replace(day=min(day, month_end(month).day)), side) for month in months]
+
+
+@pytest.mark.parametrize(
+    ("paid", "words", "coming"),
+    [
+        (on_the(1, "next"), "Every month on the 1st", ["01-02", "02-01", "03-01"]),
+        (on_the(1, "previous"), "Every month on the 1st", ["02-01", "03-01", "04-01"]),
+        (on_the(31, "previous"), "Every month on the last day", ["01-31", "02-29", "03-29"]),
+        (on_the(20, "stay")[-3:], "Every month on the 20th", ["01-22", "02-20", "03-20"]),
+        (on_the(15, "next", MONTHS[::3]), "Every quarter on the 15th", ["02-15", "05-15", "08-15"]),
+        (
+            sorted(on_the(15, "previous") + on_the(31, "previous")),
+            "Every month on the 15th and last day",
+            ["01-12", "01-31", "02-15"],
+        ),
+        (
+            [date(2023, 9, 1) + timedelta(14 * n) for n in range(9)],
+            "Every other week on Friday",
+            ["01-05", "01-19", "02-02"],
+        ),
+        (
+            [date(2023, 6, 7) + timedelta(28 * n) for n in range(8)],
+            "Every four weeks on Wednesday",
+            ["01-17", "02-14", "03-13"],
+        ),
+    ],
+)
+def test_a_pattern_is_found_with_its_holiday_rule(paid, words, coming):
+    pattern = patterns.find(paid, US)
+    ahead = [f"{day:%m-%d}" for day in pattern.due_dates(US, date(2024, 1, 1), date(2024, 12, 1)) if day.year == 2024]
+    assert (pattern.words, ahead[:3]) == (words, coming)
+
+
+@pytest.mark.parametrize("gaps", [(31, 12, 55, 30, 9), (7, 7), (20, 41, 22, 39, 19, 44)])
+def test_uneven_days_or_a_few_weeks_are_no_pattern(gaps):
+    assert patterns.find([date(2023, 1, 3) + timedelta(sum(gaps[:n])) for n in range(len(gaps) + 1)], US) is None
+
+
+def rent(amounts, payee="Oak Estates", words=""):
+    return [
+        f"{day},{-amount},5000,{payee},{words}"
+        for day, amount in zip(on_the(5, "next"), amounts, strict=False)
+        if amount
+    ]
+
+
+@pytest.fixture
+def books(books):
+    books.settings("opening_balance: {date: 2024-01-01, amount: 9000}")
+    books.map(Premises="5000 operating", Sales="4000 operating seasonal")
+    books.drop(HEADER, *(f"{month_end(month)},10,4000,," for month in MONTHS), name="sales.csv")
+    return books.on("2024-01-01")
+
+
+def days(books):
+    return books.lookup("select cash_date, amount from cash.forecast_daily where parameter = 'Premises'")
+
+
+def test_a_rent_is_forecast_on_its_day_at_its_latest_amount_beside_the_rest_of_its_line(books):
+    sundries = [f"{day},-40,5000,," for day in on_the(20, "next")]
+    books.drop(HEADER, *rent([1000] * 7 + [1200]), *sundries)
+    assert figures(books, "Premises") == [-1240] * 12
+    assert [days(books)[day] for day in ("2024-01-05", "2024-01-22", "2024-02-05")] == [-1200, -40, -1200]
+    assert "was paid 1,200.00 on 2023-12-05, where 1,000.00 was" in books.said("recurring_payments_are_as_usual")
+    assert books.verdict("days_agree_with_months").passed
+
+
+def test_a_description_names_the_payee_whatever_month_it_is_for(books):
+    books.drop(HEADER, *(f"{day},-700,5000,,Rent {day:%B %Y} #{day.month}" for day in on_the(5, "next")))
+    assert (figures(books, "Premises")[0], set(methods(books, "Premises"))) == (-700, {"recurring payments"})
+    assert books.verdict("recurring_payments_are_as_usual").passed
+
+
+@pytest.mark.parametrize(
+    ("amounts", "status", "state", "months"),
+    [
+        ([900] * 7, None, "missing", [-1800, -900]),
+        ([900] * 6, "confirmed", "missing", [-1800, -900]),
+        ([900] * 8, "ended", "ended", [0, 0]),
+        ([900] * 6 + [0, 1800], None, "changed", [-900, -900]),
+    ],
+    ids=["late", "confirmed", "ended", "caught up"],
+)
+def test_what_is_expected_follows_the_ledger_and_peoples_word(books, amounts, status, state, months):
+    books.drop(HEADER, *rent(amounts))
+    books.table("recurring", "payee,status", *[f"OAK ESTATES Ltd,{status}"] * bool(status))
+    assert (books.lookup(STATES), figures(books, "Premises")[:2]) == ({"Oak Estates": state}, months)
+    assert ("was due 900.00" in books.said("recurring_payments_are_as_usual")) == (state == "missing")
+    assert books.verdict("days_agree_with_months").passed
+
+
+@pytest.mark.parametrize(
+    ("amounts", "states"),
+    [([900] * 5, ["stopped"]), ([900, 500, 1300, 700, 950, 400, 800, 1100], []), ([900] * 3 + [0, 0] + [900] * 3, [])],
+    ids=["stopped", "varying", "seasonal"],
+)
+def test_what_is_not_steady_is_left_to_the_models(books, amounts, states):
+    books.drop(HEADER, *rent(amounts))
+    assert list(books.lookup(STATES).values()) == states
+    assert books.column("select -sum(amount) from cash.regular_flows where parameter = 'Premises'") == [sum(amounts)]
+
+
+@pytest.mark.parametrize(("january", "figure"), [([], -900), (["2024-01-03,-900"], -900), (["2024-01-03,-950"], -950)])
+def test_the_open_month_expects_it_once(books, january, figure):
+    books.drop(HEADER, *rent([900] * 8), *(f"{row},5000,Oak Estates," for row in january), "2024-01-09,1,4000,,")
+    assert figures(books.on("2024-01-10"), "Premises")[:2] == [figure, figure]
+    assert days(books).get("2024-01-10") == (None if january else -900)
+
+
+def test_a_provisional_month_allows_for_the_payment_in_its_missing_days(books):
+    books.drop(HEADER, *rent([900] * 8), "2024-01-02,1,4000,,")
+    unloaded = books.on("2024-02-02").lookup("select parameter, amount from cash.forecast_unloaded")
+    assert (unloaded["Premises"], figures(books, "Premises")[0]) == (-900, -900)
+
+
+def test_an_adjustment_below_the_recurring_payments_falls_on_their_days(books):
+    books.drop(HEADER, *rent([900] * 8))
+    books.table("adjustments", "parameter,month,amount,reason", "Premises,2024-02,-450,Half a month free")
+    assert days(books) == {"2024-01-05": -900, "2024-02-05": -450, "2024-03-05": -900}
+
+
+def test_pay_that_rises_every_month_goes_on_rising_on_both_its_days(books):
+    paydays = [
+        (day, n) for n, month in enumerate(MONTHS) for each in (15, 31) for day in on_the(each, "previous", [month])
+    ]
+    books.drop(HEADER, *(f"{day},{-round(5000 * 1.01**n)},5000,Payroll Bureau," for day, n in paydays))
+    january, february, *_ = figures(books, "Premises")
+    assert [float(january), float(february)] == pytest.approx([-10000 * 1.01**8, -10000 * 1.01**9], rel=0.002)
+    assert list(days(books))[:2] == ["2024-01-12", "2024-01-31"]
