@@ -3,8 +3,9 @@
 import sys
 import tempfile
 import warnings
-from collections import Counter
+from collections import Counter, defaultdict
 from datetime import date
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from cashops.domains.cash.calendar import add_months, months_between
 from cashops.domains.cash.forecast import combining, intervals, training
 from cashops.domains.cash.forecast.adjusting import Adjusted
 from cashops.domains.cash.rules.settings import Forecast
-from cashops_tests.benchmarks import forecast_data
+from cashops_tests.benchmarks import forecast_data, forecast_weeks
 from cashops_tests.benchmarks.measuring import measure, report
 from cashops_tests.support import Books
 
@@ -25,14 +26,14 @@ RECIPES = {
 }
 
 
-def loaded(folder, flows, origin):
+def loaded(folder, flows, origin, since=date.min):
     books = Books(folder).on(origin.isoformat())
     names = flows["series"].unique().sort().to_list()
     accounts = {name: 1000 + number for number, name in enumerate(names)}
     books.parameters(*(f"p{account},operating,auto" for account in accounts.values()))
     books.rules(*(f"r{account},GL_EXACT,{account},,,,p{account}" for account in accounts.values()))
     flows = flows.select(post_date="day", gl_account=pl.col("series").replace_strict(accounts), amount="amount")
-    books.drop(flows.filter(pl.col("post_date") < origin).write_csv())
+    books.drop(flows.filter(pl.col("post_date").is_between(since, origin, "left")).write_csv())
     by_month = flows.group_by(pl.col("post_date").dt.month_start(), "gl_account").agg(pl.sum("amount"))
     return books, Counter({(month, f"p{account}"): float(amount) for month, account, amount in by_month.rows()})
 
@@ -52,7 +53,7 @@ def stock_autogluon(histories, steps, frequency):
         return predictor.predict(data)["mean"].to_numpy().reshape(-1, steps)
 
 
-def _one_origin(folder, flows, origin, errors, inside):
+def _one_origin(folder, flows, origin, errors, inside, weeks):
     books, actuals = loaded(folder, flows, origin)
     months, names = months_between(origin, add_months(origin, 11)), sorted({name for _, name in actuals})
     truth = np.array([[actuals[month, name] for month in months] for name in names])
@@ -68,6 +69,7 @@ def _one_origin(folder, flows, origin, errors, inside):
         errors[recipe] += sum(abs(amount - actuals[date.fromisoformat(month), name]) for month, name, amount in said)
         if recipe != "Default":
             continue
+        inside["daily balance"] += forecast_weeks.score(books, flows, origin, stock_autogluon, weeks)
         # A series' main direction stands for it. Its few refunds are not worth an interval's test.
         for month, name, low, high in books.rows(
             """select month, parameter, sum(low)::double, sum(high)::double from cash.cashflow_forecast
@@ -81,14 +83,15 @@ def _one_origin(folder, flows, origin, errors, inside):
 
 
 def _compare(title, folder, flows, origins):
-    errors, inside = Counter(), {"series": [], "balance": []}
+    errors, inside, weeks = Counter(), {"series": [], "balance": [], "daily balance": []}, defaultdict(list)
     for origin in origins:
-        _one_origin(folder / f"{title} {origin}", flows, origin, errors, inside)
+        _one_origin(folder / f"{title} {origin}", flows, origin, errors, inside, weeks)
     print(f"{title}: error against the same month last year, from {len(origins)} origins")
     for recipe, error in errors.items():
         print(f"  {recipe:<32}{error / errors['Same month last year']:.3f}")
     for kind, found in inside.items():
-        print(f"  {f'Within the 80% interval: {kind}':<34}{np.mean(found):.0%} of {len(found)}", flush=True)
+        print(f"  {f'Within the 80% interval: {kind}':<42}{np.mean(found):.0%} of {len(found)}")
+    forecast_weeks.report(weeks)
 
 
 def treasury(folder):
@@ -101,6 +104,41 @@ def treasury(folder):
 
 def school(folder):
     _compare("School checks", folder, forecast_data.school(), [date(2024, 8, 1), date(2024, 11, 1), date(2025, 2, 1)])
+
+
+def short_history(folder):
+    """The error with only so many months loaded. Last year's is that of the whole data, even where it is not loaded."""
+    cases = {
+        "Treasury, the 20 largest": (forecast_data.treasury(0, 20), [date(year, 10, 1) for year in range(2008, 2012)]),
+        "Treasury, the next 40": (forecast_data.treasury(20, 40), [date(year, 4, 1) for year in range(2008, 2012)]),
+        "School checks": (forecast_data.school(), [date(2024, 8, 1), date(2024, 11, 1), date(2025, 2, 1)]),
+    }
+    for title, (flows, origins) in cases.items():
+        print(f"{title}: error against the same month last year, and against the baseline that so little allows")
+        for months in (6, 12, 18, 24, 60):
+            usable = [origin for origin in origins if add_months(origin, -months) >= flows["day"].min().replace(day=1)]
+            errors = sum(_short(folder / f"{title} {months} {origin}", flows, origin, months) for origin in usable)
+            if usable:
+                ratios = f"{errors[0] / errors[1]:.3f}  {errors[0] / errors[2]:.3f}"
+                print(f"  {months:>2} months, from {len(usable)} origins  {ratios}", flush=True)
+
+
+def _short(folder, flows, origin, months):
+    books, actuals = loaded(folder, flows, origin, since=add_months(origin, -months))
+    if months > 24:
+        books.publish()
+        training.train(books.project)
+        books.on(origin.isoformat())
+    said = books.rows(
+        """select month, parameter, sum(amount)::double, sum(baseline_amount)::double
+        from cash.cashflow_forecast group by all"""
+    )
+    figures = {(date.fromisoformat(month), name): rest for month, name, *rest in said}
+    errors = np.zeros(3)
+    for month, name in product(months_between(origin, add_months(origin, 11)), {name for _, name in actuals}):
+        ours, baseline = figures.get((month, name), (0, 0))
+        errors += np.abs(np.array([ours, actuals[add_months(month, -12), name], baseline]) - actuals[month, name])
+    return errors
 
 
 def nn5(_):
@@ -131,7 +169,7 @@ def nn5(_):
         "Stock AutoGluon": stock_autogluon(history, steps, "W"),
         "Default": said,
     }
-    print("NN5: MASE, eight weeks ahead; the aim is under 0.916")
+    print("NN5: MASE, eight weeks ahead; the aim is stock AutoGluon's")
     for name, figures in compared.items():
         print(f"  {name:<40}{(np.abs(figures - truth).mean(1) / np.abs(np.diff(history)).mean(1)).mean():.3f}")
     inside = [ends["low"] <= float(truth[place]) <= ends["high"] for place, ends in ranges.items()]
@@ -150,4 +188,4 @@ def train(folder):
         assert not training.wanted(books.project)
 
 
-BENCHMARKS = (treasury, school, nn5, train)
+BENCHMARKS = (treasury, school, short_history, nn5, train)

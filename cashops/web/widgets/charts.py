@@ -83,28 +83,34 @@ def trend(label: str, across: Sequence[date | str], figures: Figures, actuals: i
     _axes(label, across, series, from_zero=True)
 
 
-def days(label: str, across: Sequence[date], figures: Figures) -> None:
-    """A balance, which holds from one day to the next. Its lowest point is marked."""
+def _shading(lows: list[float | None], highs: list[float | None]) -> list[Options]:
+    """The band is its width, stacked on an unseen low. Both may be negative."""
+    widths = [None if a is None or b is None else b - a for a, b in zip(lows, highs, strict=True)]
+    unseen: Options = {"type": "line", "color": COLOURS[3], "lineStyle": {"width": 0}, "symbol": "none"}
+    unseen |= {"stack": "band", "stackStrategy": "all", "tooltip": {"show": False}}
+    return [unseen | {"data": lows}, unseen | {"data": widths, "areaStyle": {"opacity": 0.15}}]
+
+
+def days(label: str, across: Sequence[date], figures: Figures, ranges: Sequence[tuple[Decimal, Decimal]] = ()) -> None:
+    """A balance, which holds from one day to the next. Its lowest point is marked, and its `ranges` are shaded."""
     lowest = {"data": [{"type": "min"}], "symbol": "circle", "symbolSize": 9, "itemStyle": {"color": COLOURS[1]}}
     lowest |= {"label": {"formatter": "Lowest", "position": "bottom", "color": "#1c2a2e"}}
     drawn = {"type": "line", "name": label, "data": _points(figures), "step": "end", "showSymbol": False}
-    _axes(label, [formatting.day_in_year(each) for each in across], [drawn | {"markPoint": lowest}], from_zero=False)
+    shaded = _shading(*map(_points, zip(*ranges, strict=True))) if ranges else []
+    series = [drawn | {"markPoint": lowest}, *(each | {"step": "end"} for each in shaded)]
+    _axes(label, [formatting.day_in_year(each) for each in across], series, from_zero=False)
 
 
 def band(label: str, rows: Sequence[Row], mid: str, low: str, high: str) -> None:
     """A forecast by month, between the ends of its interval."""
     lows, highs = (_points([row[name] for row in rows]) for name in (low, high))
-    widths = [None if a is None or b is None else b - a for a, b in zip(lows, highs, strict=True)]
     edge = {"type": "line", "color": COLOURS[3], "showSymbol": False, "lineStyle": {"width": 1}}
-    # The band is its width, stacked on the low. Both may be negative.
-    stacked = {"stack": "band", "stackStrategy": "all"}
-    shade = {"lineStyle": {"width": 0}, "areaStyle": {"opacity": 0.15}, "symbol": "none", "tooltip": {"show": False}}
     middle = {"type": "line", "color": COLOURS[0], "symbolSize": 5, "lineStyle": {"type": "dashed"}}
     series = [
         edge | {"name": "High", "data": highs},
         middle | {"name": "Forecast", "data": _points([row[mid] for row in rows])},
-        edge | stacked | {"name": "Low", "data": lows},
-        edge | stacked | shade | {"data": widths},
+        edge | {"name": "Low", "data": lows},
+        *_shading(lows, highs),
     ]
     _axes(label, [row["month"] for row in rows], series, from_zero=False)
 

@@ -98,6 +98,8 @@ DAMAGE = {
     "flows_between_entities_have_two_sides": "update transfer_sides set state = 'one_sided', entity = cash_code",
     "expenses_do_not_overlap": "insert into expenses (first_date, last_date) values ('2023-01-01', '2023-12-31'), "
     "('2023-12-01', '2024-01-31')",
+    "recurring_payments_are_as_usual": """insert into recurring_payments
+        (payee, parameter, state, next_due, next_amount) values ('Oak', 'Rent', 'missing', '2024-02-05', -900)""",
     "covenants_hold": "insert into covenant_tests (covenant, is_actual) values ('Floor', false)",
     "accounts_keep_their_minimums": """insert into account_shortfalls values
         ('OPS', null, 'USD', 5, '2024-03-04', '2024-03-04', 1, 1, 'none', null, null, 4, '2024-03-01')""",

@@ -35,8 +35,8 @@ def test_a_provisional_month_is_not_learned_from_and_the_horizon_still_follows_i
 @pytest.mark.parametrize(
     ("rows", "method", "january"),
     [
-        (monthly(4000, lambda month: month.month, first=date(2023, 10, 1)), "average (short history)", 11),
-        (monthly(4000, lambda month: month.month, first=date(2022, 11, 1)), "seasonal_naive (short history)", 1),
+        (monthly(4000, lambda month: month.month, first=date(2023, 11, 1)), "average (short history)", 11.5),
+        (monthly(4000, lambda _: 7, first=date(2022, 11, 1)), "seasonal_naive (short history)", 7),
         (monthly(4000, lambda _: 5, first=date(2020, 1, 1)), "seasonal_naive (constant history)", 5),
         ([f"{year}-12-31,9,4000" for year in range(2020, 2024)], "seasonal_naive (sparse history)", 0),
         (["2023-12-05,9,4000"], "zero (no complete month)", 0),

@@ -1,7 +1,8 @@
 """The open month and the thirteen weeks."""
 
 import json
-from datetime import date
+import random
+from datetime import date, timedelta
 
 import pytest
 
@@ -127,3 +128,26 @@ def test_the_bridge_leads_from_the_bank_to_the_books(books):
 def test_with_no_finished_month_there_are_no_weeks(books):
     books.drop(HEADER, *monthly(4000, lambda _: 1), name="b.csv")
     assert books.on("2023-01-20").rows("from cash.cash_position_weekly") == []
+
+
+def test_a_month_that_has_its_own_shape_each_year_keeps_it(books):
+    days_paid = [date(2021, 1, 1) + timedelta(n) for n in range(3 * 365)]
+    tax = [f"{day},{-3000 if (day.month, day.day) == (2, 15) else -10},5000" for day in days_paid]
+    books.drop(HEADER, *tax)
+    february = {day: amount for day, amount in days(books.on("2024-01-01"), "Rent").items() if day[5:7] == "02"}
+    assert february["2024-02-15"] < -2200  # of 3,270
+
+
+def test_the_weeks_are_backtested_by_day_and_their_errors_give_the_balance_an_interval(books):
+    noise = random.Random(1)
+    sales = [f"{date(2021, 1, 1) + timedelta(n)},{noise.randint(50, 150)},4000" for n in range(3 * 365)]
+    books.drop(HEADER, *sales)
+    books.on("2024-01-01")
+    august = "from cash.weeks_backtest where origin = '2023-07-01' and month(cash_date) = 8"
+    monthly_totals = books.lookup("select month, amount from cash.cashflow_monthly")
+    [(forecast, actual)] = books.rows(f"select sum(forecast), sum(actual) {august}")
+    assert (round(forecast), actual) == (monthly_totals["2022-08-01"], monthly_totals["2023-08-01"])
+    widths = books.column("select (cash_high - closing_cash)::double from cash.daily_cash_risk order by cash_date")
+    assert (len(widths), widths) == (91, sorted(widths))
+    # Each day is out by 29, and so is last year's, which the forecast repeats.
+    assert 0.5 < widths[-1] / (1.28 * 29 * (2 * 91) ** 0.5) < 3

@@ -15,7 +15,7 @@ def _decisions(panel: str) -> list[Command]:
 
 COMMANDS = (
     Commands("Read", (statement.statement, group.accounts, group.entities, group.budget, explaining.diff)),
-    Commands("Look ahead", (forecasting.forecast, group.liquidity, forecasting.backtest)),
+    Commands("Look ahead", (forecasting.forecast, forecasting.recurring, group.liquidity, forecasting.backtest)),
     Commands("Supplier bills", (group.payables, group.payment_run, *_decisions("Supplier bills"))),
     Commands("Reconcile and close", (reconciling.reconcile, reconciling.match, *_decisions(""))),
 )

@@ -1,4 +1,4 @@
-"""`forecast` and `backtest`."""
+"""`forecast`, `recurring` and `backtest`."""
 
 from enum import StrEnum
 from typing import Annotated
@@ -23,6 +23,7 @@ class Period(StrEnum):
 class Breakdown(StrEnum):
     HORIZON = "horizon"
     SERIES = "series"
+    WEEK = "week"
 
 
 _PERIODS = {
@@ -34,6 +35,10 @@ _PERIODS = {
         from cash.cash_position_monthly p left join cash.cash_position_risk using (month)
         where not is_actual order by month""",
 }
+_DAYS_WITH_INTERVAL = f"""
+select days.*, cash_low, cash_high from ({_PERIODS[Period.DAY]}) as days
+left join cash.daily_cash_risk using (cash_date) order by cash_date
+"""
 _LINE = """
 select month, direction, amount, low, high, nullif(actual_so_far, 0) as actual_so_far, baseline_amount,
     nullif(model_amount, amount) as model_amount, forecast_method, adjustment_reason
@@ -43,8 +48,6 @@ _DAYS = """
 select direction, days, round(100 * share)::bigint as percent from cash.forecast_calendars
 where lower(parameter) = lower($parameter) and abs(share) >= 0.05 order by direction, share desc
 """
-# A version from an earlier release has no such table.
-_HAS_IRREGULAR = "from information_schema.tables where table_name = 'irregular_flows'"
 _CHANGES = "select cause, parameter, earlier, now, change from cash.forecast_changes order by abs(change) desc, 1, 2"
 _PROPOSALS = """
 select parameter, forecast, setting, round(100 * share_on_run_days)::bigint as percent_on_those_days
@@ -57,7 +60,13 @@ _ACCURACY = {
         from cash.forecast_accuracy where parameter is null order by source, horizon""",
     Breakdown.SERIES: f"""select source, parameter, direction, {_SCORES}
         from cash.forecast_accuracy where parameter is not null and horizon is null order by all""",
+    Breakdown.WEEK: sql.read("queries/weeks_accuracy"),
 }
+
+
+def _has(con: DuckDBPyConnection, table: str) -> bool:
+    """A version from an earlier release lacks some."""
+    return bool(con.execute("from information_schema.tables where table_name = ?", [table]).fetchall())
 
 
 def _one_line(con: DuckDBPyConnection, parameter: str, form: Format) -> None:
@@ -94,15 +103,27 @@ def forecast(
 ) -> None:
     """Show the cash ahead: its lowest day, what it starts from, and what has changed since last week."""
     with opening.opened(project_of(context), version, entity) as con:
+        ahead = _DAYS_WITH_INTERVAL if by is Period.DAY and _has(con, "daily_cash_risk") else _PERIODS[by]
         if parameter:
             _one_line(con, parameter, form)
-        elif not rows.show_query(con, _PERIODS[by], {}, form, "Book cash ahead"):
+        elif not rows.show_query(con, ahead, {}, form, "Book cash ahead"):
             output.note("No month with data has ended yet, so there is no forecast.")
         elif form is Format.TABLE and by is not Period.MONTH:
             _around_the_weeks(con)
-        if form is Format.TABLE and not parameter and con.execute(_HAS_IRREGULAR).fetchall():
+        if form is Format.TABLE and not parameter and _has(con, "irregular_flows"):
             title = "These follow no pattern, and are not forecast again. If one will recur, put it in schedules.csv"
             rows.show_query(con, sql.read("queries/irregular"), {}, title=title, limit=5)
+
+
+def recurring(context: typer.Context, form: FormatOption = Format.TABLE, version: VersionOption = None) -> None:
+    """List the payments that recur, those that are missing or have changed first."""
+    with opening.opened(project_of(context), version) as con:
+        if not _has(con, "recurring_payments"):
+            raise Refused("An earlier release made this version. Recurring payments are found by `cashops run`.")
+        if not rows.show_query(con, sql.read("queries/recurring"), {}, form, "Recurring payments"):
+            output.note("No payee has been paid like amounts at a steady interval.")
+        elif form is Format.TABLE:
+            output.result("\nTo confirm or end one, give its `payee` and a `status` in rules/cash/recurring.csv.")
 
 
 def backtest(
@@ -121,8 +142,11 @@ def backtest(
             launching.launch(project, "cash_training", as_of)
             launching.launch(project, opening.CASH, as_of)
     with opening.opened(project) as con:
-        if not rows.show_query(con, _ACCURACY[by], {}, form, "Errors, as shares of what happened"):
+        if by is Breakdown.WEEK and not _has(con, "weeks_backtest"):
+            raise Refused("An earlier release made this version. The weeks are scored by `cashops run`.")
+        title = "Mean errors, in money" if by is Breakdown.WEEK else "Errors, as shares of what happened"
+        if not rows.show_query(con, _ACCURACY[by], {}, form, title):
             output.note("There is nothing to score yet. A backtest needs four whole months of history.")
-        elif form is Format.TABLE:
+        elif form is Format.TABLE and by is not Breakdown.WEEK:
             output.result("\nUnder 1 in against_baseline is better than the same month last year.")
             output.result("Coverage should be near 0.8. cash.forecast_scores has every figure.")

@@ -11,7 +11,7 @@ import polars as pl
 
 from cashops.domains.cash.calendar import Calendar, add_months, month_end, months_between
 from cashops.domains.cash.forecast.rhythm import Days, Floats, days_of
-from cashops.domains.cash.statement.boundary import HORIZON, Boundary
+from cashops.domains.cash.statement.boundary import Boundary
 
 Series = tuple[str, str]
 LONGEST_HISTORY_MONTHS = 120
@@ -27,6 +27,8 @@ class History:
     # Every month that may be learned from, whether or not a series moved in it.
     months: list[date]
     daily: pl.DataFrame
+    # The last of the forecast, which may follow provisional months.
+    last_ahead: date = date.min
 
     @classmethod
     def of(cls, regular_flows: pl.DataFrame, boundary: Boundary) -> "History":
@@ -34,13 +36,12 @@ class History:
             return cls([], regular_flows.clear())
         first = max(boundary.first_month, add_months(boundary.trained_through, 1 - LONGEST_HISTORY_MONTHS))
         within = pl.col("cash_date").is_between(first, month_end(boundary.trained_through))
-        return cls(months_between(first, boundary.trained_through), regular_flows.filter(within))
+        return cls(months_between(first, boundary.trained_through), regular_flows.filter(within), boundary.horizon[-1])
 
     def before(self, origin: date) -> "History":
         """All that a forecast of `origin` and later could have known."""
-        return History(
-            [month for month in self.months if month < origin], self.daily.filter(pl.col("cash_date") < origin)
-        )
+        months = [month for month in self.months if month < origin]
+        return History(months, self.daily.filter(pl.col("cash_date") < origin), self.last_ahead)
 
     def origins(self, months_back: int) -> list[date]:
         """The first months of the backtests: the last three, and every third before them."""
@@ -50,8 +51,7 @@ class History:
         return [self.months[-back] for back in backs if len(self.months) - back >= least]
 
     def days(self, calendar: Calendar) -> Days:
-        """From the first month to the end of the horizon, which may follow a provisional month."""
-        return days_of(calendar, self.months[0], add_months(self.months[-1], HORIZON + 1))
+        return days_of(calendar, self.months[0], self.last_ahead)
 
     @cached_property
     def by_day(self) -> dict[Series, Floats]:

@@ -76,16 +76,23 @@ class Days:
     # The index of each month's first day, and of the day after the last.
     month_starts: NDArray[np.int64]
 
-    def shares(self, rhythm: Rhythm) -> Floats:
+    def shares(self, rhythm: Rhythm, days: slice = slice(None)) -> Floats:
         """How money is spread over the days. Only the proportions mean anything."""
         columns = [self.names.index(name) for name in rhythm]
-        shares: Floats = np.maximum(self.marks[:, columns] @ np.array(list(rhythm.values())), 0)
+        shares: Floats = np.maximum(self.marks[days, columns] @ np.array(list(rhythm.values())), 0)
         return shares
+
+    def within(self, month: date) -> slice:
+        return slice((month - self.first).days, (add_months(month, 1) - self.first).days)
+
+    def business_days(self, month: date) -> NDArray[np.int64]:
+        """Their places in the month."""
+        return np.flatnonzero(self.spread(NO_RHYTHM, month))
 
     def spread(self, rhythm: Rhythm, month: date) -> Floats:
         """A month's days' shares of it. If it has none of the rhythm's days, its business days stand in."""
-        days = slice((month - self.first).days, (add_months(month, 1) - self.first).days)
-        choices = self.shares(rhythm)[days], self.shares(NO_RHYTHM)[days], np.ones(days.stop - days.start)
+        days = self.within(month)
+        choices = self.shares(rhythm, days), self.shares(NO_RHYTHM, days), np.ones(days.stop - days.start)
         weights = next(each for each in choices if each.any())
         shares: Floats = weights / weights.sum()
         return shares

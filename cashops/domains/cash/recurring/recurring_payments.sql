@@ -16,10 +16,12 @@ lines as (
 since as (
     select
         recurring_id, min(days.due_date) as next_due, arg_min(days.amount, days.due_date) as next_amount,
-        count(*) filter (days.late_after < data_through) as missed
+        count(*) filter (days.late_after < if(is_behind, last_date, data_through)) as missed
     from cash.recurring_days as days
     join latest using (recurring_id)
     cross join cash.boundary
+    left join cash.accounts on accounts.cash_code = days.cash_code
+    left join cash.entity_ledgers using (entity)
     where days.due_date > latest.due_date
     group by all
 ),

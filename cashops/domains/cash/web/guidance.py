@@ -74,6 +74,11 @@ CONCERNS = {
     "no_bill_is_repeated": Concern(
         _NOW, "/cash/bills", _sum("sum(value)", "payables where duplicate_of is not null and basis != 'held'")
     ),
+    "recurring_payments_are_as_usual": Concern(
+        _SOON,
+        "/forecast/recurring",
+        _sum("sum(-last_paid)", "recurring_payments where state in ('missing', 'changed')"),
+    ),
     "bills_need_no_attention": Concern(_SOON, "/cash/bills"),
     "flows_between_entities_have_two_sides": Concern(
         _SOON, "/cash/entities", _sum("sum(amount)", "transfer_sides where state = 'one_sided'")

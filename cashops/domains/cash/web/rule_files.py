@@ -156,6 +156,19 @@ RULE_FILES = (
         },
     ),
     _table(
+        rule_tables.RECURRING,
+        "Recurring payments",
+        "What you know of the payments that seem to recur.",
+        help={
+            "payee": Help("As the list of recurring payments has it."),
+            "gl_account": Help("Optional. If it is blank, all of the payee's."),
+            "status": Help(
+                options={"confirmed": "It goes on", "ended": "It has ended", "ignored": "It is not a recurring payment"}
+            ),
+            "reason": Help("Optional."),
+        },
+    ),
+    _table(
         rule_tables.OUTSTANDING,
         "Outstanding at the start",
         "Checks and deposits that the opening balance includes, and that had not yet cleared the bank.",

@@ -44,6 +44,7 @@ WEB = WebDomain(
     choices=choices.of_table,
     commands={
         **dict.fromkeys(("reconcile", "match", "unmatch"), Place("Proof of cash", "/bank")),
+        "recurring": Place("Recurring payments", "/forecast/recurring"),
         "backtest": Place("Accuracy", "/forecast/accuracy"),
         "diff": Place("Entities", "/cash/entities"),
         "explain": Place("Search", "/search"),

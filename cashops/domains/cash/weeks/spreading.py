@@ -12,14 +12,15 @@ import polars as pl
 
 from cashops.domains.cash.calendar import Calendar, add_months, month_end, months_between
 from cashops.domains.cash.columns import SERIES
-from cashops.domains.cash.forecast import cycles, rhythm, scheduled
-from cashops.domains.cash.forecast.history import Series, cents
+from cashops.domains.cash.forecast import cycles, scheduled
+from cashops.domains.cash.forecast.history import History, Series, cents
 from cashops.domains.cash.forecast.tables import (
     FORECAST_BEFORE_BILLS,
     FORECAST_BILLED,
     FORECAST_CALENDARS,
     FORECAST_CYCLES,
     FORECAST_SERIES,
+    REGULAR_FLOWS,
     SCHEDULED_PAYMENTS,
 )
 from cashops.domains.cash.payables.tables import FORECAST_BILLS
@@ -29,6 +30,7 @@ from cashops.domains.cash.rules.tables import OVERRIDES
 from cashops.domains.cash.statement.boundary import Boundary
 from cashops.domains.cash.statement.tables import BOUNDARY
 from cashops.domains.cash.step_inputs import BusinessCalendar, ForecastSettings, HasLimits
+from cashops.domains.cash.weeks import shapes
 from cashops.domains.cash.weeks.tables import DAYS_AHEAD, FORECAST_DAILY, FORECAST_TIMING
 
 Timing = dict[tuple[Series, date], dict[date, float]]
@@ -73,6 +75,7 @@ def _known_days(
 def forecast_timing(
     forecast_series: Annotated[pl.DataFrame, FORECAST_SERIES],
     forecast_calendars: Annotated[pl.DataFrame, FORECAST_CALENDARS],
+    regular_flows: Annotated[pl.DataFrame, REGULAR_FLOWS],
     forecast_billed: Annotated[pl.DataFrame, FORECAST_BILLED],
     forecast_cycles: Annotated[pl.DataFrame, FORECAST_CYCLES],
     scheduled_payments: Annotated[pl.DataFrame, SCHEDULED_PAYMENTS],
@@ -89,27 +92,23 @@ def forecast_timing(
     first = edge.last_actual if edge.is_provisional and edge.last_actual else edge.open_month or edge.days_ahead[0]
     # A limit may be breached on any day of the year.
     months = months_between(first, edge.horizon[-1] if has_limits else edge.days_ahead[-1])
-    days = rhythm.days_of(calendar, min(months[0], edge.horizon[0]), edge.horizon[-1])
+    shape = shapes.of_series(History.of(regular_flows, edge), forecast_calendars, calendar, edge.horizon)
     known = _known_days(
         forecast_series, forecast_cycles, scheduled_payments, overrides, edge, months, calendar, forecast_settings
     )
     blended = pl.col("statistical") - pl.col("replaced") + pl.col("expected")
     for day, parameter, amount in forecast_billed.select("cash_date", "parameter", blended).iter_rows():
         known[parameter, "inflow"][day] = max(float(amount), 0)
-    learned: dict[Series, rhythm.Rhythm] = defaultdict(dict)
-    for parameter, direction, name, effect in forecast_calendars.select(*SERIES, "days", "effect").iter_rows():
-        learned[parameter, direction][name] = effect
     recurring: dict[tuple[Series, date], Decimal] = defaultdict(Decimal)
-    for *line, due, day, amount in (
-        recurring_dues.select(*SERIES, "due_date", "expected_on", "amount").drop_nulls().rows()
-    ):
-        recurring[(line[0], line[1]), day if day == due else _at_once(day, calendar)] += amount
+    for due in recurring_dues.drop_nulls("expected_on").iter_rows(named=True):
+        day = due["due_date"] if due["expected_on"] == due["due_date"] else _at_once(due["expected_on"], calendar)
+        recurring[(due["parameter"], due["direction"]), day] += due["amount"]
     rows = []
     for series in forecast_series.select(SERIES).iter_rows():
         for month in months:
             dates = [month + timedelta(offset) for offset in range(month_end(month).day)]
             told = np.array([known[series].get(day, 0.0) for day in dates])
-            weights = told if told.any() else days.spread(learned[series], month)
+            weights = told if told.any() else shape(series)(month)
             rows += [
                 {"cash_date": day, "parameter": series[0], "direction": series[1], "share": share}
                 | {"recurring": recurring.get((series, day), Decimal(0))}

@@ -43,6 +43,26 @@ CASH_POSITION_DAILY = table(
     flag("is_below_minimum", "Whether its unrestricted cash is under `minimum_balance`."),
     key=("cash_date",),
 )
+WEEKS_BACKTEST = table(
+    "weeks_backtest",
+    "Each backtest's first 91 days, as the net flow of all the series that it covers.",
+    day("origin", "Its first day."),
+    _DAY,
+    integer("week", "From 1 to 13, counted from that day."),
+    total("forecast", "As it would have been made then."),
+    total("actual", "What happened."),
+    total("last_year", "What happened 52 weeks before.").optional,
+    key=("origin", "cash_date"),
+)
+DAILY_CASH_RISK = table(
+    "daily_cash_risk",
+    "The 80% interval of each day's book cash, from the backtests' errors.",
+    _DAY,
+    total("cash_low", "Its lower end."),
+    total("closing_cash", "As forecast."),
+    total("cash_high", "Its upper end."),
+    key=("cash_date",),
+)
 CASH_POSITION_WEEKLY = table(
     "cash_position_weekly",
     "The same by week.",

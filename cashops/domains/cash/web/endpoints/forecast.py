@@ -19,6 +19,30 @@ def days(context: RequestContext) -> Source:
     return Query(context.cash, "from cash.cash_position_daily order by cash_date", sums=("inflows", "outflows"))
 
 
+@listing("/cash/forecast/daily-risk")
+def daily_risk(context: RequestContext) -> Source:
+    """The 80% interval of each of those days' book cash."""
+    if "daily_cash_risk" not in context.cash.version.tables:  # published by an earlier release
+        return listed([], cash_date="date", cash_low="money", closing_cash="money", cash_high="money")
+    return Query(context.cash, "from cash.daily_cash_risk order by cash_date")
+
+
+@listing("/cash/forecast/recurring")
+def recurring(context: RequestContext) -> Source:
+    """The payments that recur, those that are missing or have changed first."""
+    if "recurring_payments" not in context.cash.version.tables:
+        return listed([], payee="text", pattern="text", state="text")
+    return Query(context.cash, sql.read("queries/recurring"))
+
+
+@listing("/cash/forecast/accuracy-by-week")
+def by_week(context: RequestContext) -> Source:
+    """The backtests' mean errors in each of the thirteen weeks, beside those of the same week last year."""
+    if "weeks_backtest" not in context.cash.version.tables:
+        return listed([], week="integer", flow_error="money", balance_error="money")
+    return Query(context.cash, sql.read("queries/weeks_accuracy"))
+
+
 @listing("/cash/forecast/weeks")
 def weeks(context: RequestContext) -> Source:
     """The same by week."""

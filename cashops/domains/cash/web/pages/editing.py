@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
-from cashops.domains.cash.rules.rule_tables import ADJUSTMENTS, ONE_OFFS
+from cashops.domains.cash.rules.rule_tables import ADJUSTMENTS, ONE_OFFS, RECURRING
 from cashops.domains.cash.rules.rule_tables import OVERRIDES as OVERRIDE_TABLE
-from cashops.web.rules.editing import Cells, amend_or_add, may_edit, remove_row, row_where
+from cashops.web.rules import endpoints as rules
+from cashops.web.rules.editing import Cells, amend_or_add, edit_row, may_edit, remove_row, row_where
 from cashops.web.version_cache import Row
 from cashops.web.widgets import parts
 from cashops.web.widgets.screen import Screen
@@ -56,3 +57,15 @@ async def adjust(screen: Screen, figure: Row) -> None:
     new = {"parameter": parameter, "month": month, "direction": direction, "amount": f"{figure['amount']:.2f}"}
     title = f"Your figure for {parameter} in {figure['month']:%B %Y}"
     await amend_or_add(screen, ADJUSTMENTS.path, is_it, new, ("amount", "reason"), title)
+
+
+async def judge_recurring(screen: Screen, status: str, payment: Row) -> None:
+    named = {"payee": payment["payee"].lstrip("=+-@ "), "gl_account": payment["gl_account"] or ""}
+
+    def is_it(own: Cells) -> bool:
+        return all(own[name].lower() == cell.lower() for name, cell in named.items())
+
+    version = (await screen.ask(rules.copy, path=RECURRING.path)).version
+    found = await row_where(screen, RECURRING.path, is_it) or named
+    cells, title = {**found, "status": status}, f"{payment['payee']}: {payment['pattern'].lower()}"
+    await edit_row(screen, RECURRING.path, version, found.get("row"), cells, ("status", "reason"), title)

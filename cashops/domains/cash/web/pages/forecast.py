@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from cashops.domains.cash.rules.rule_tables import ADJUSTMENTS
+from cashops.domains.cash.rules.rule_tables import ADJUSTMENTS, RECURRING
 from cashops.domains.cash.web.endpoints import cash, forecast
 from cashops.domains.cash.web.pages import editing as cash_editing
 from cashops.web import formatting, links
@@ -55,6 +55,16 @@ def _tiles(days: list[Row], change: Row | None, currency: str) -> None:
             parts.tile(f"Change since {formatting.day(change['earlier_as_of'])}", whole(change["change"]), since)
 
 
+async def _by_day(screen: Screen, days: list[Row]) -> None:
+    restricted = [day.get("restricted_cash", 0) for day in days]
+    risk = [] if screen.context.entity else (await screen.page(forecast.daily_risk)).rows
+    ranges = [(day["cash_low"] - held, day["cash_high"] - held) for day, held in zip(risk, restricted, strict=False)]
+    notes = "Without restricted cash. " * any(restricted) + "Four outcomes in five should be in the shade." * bool(risk)
+    with parts.card("Cash by day", notes.strip()):
+        free = [day["closing_cash"] - held for day, held in zip(days, restricted, strict=True)]
+        charts.days("Cash by day", [day["cash_date"] for day in days], free, ranges)
+
+
 @page("/forecast", "Forecast", "Thirteen weeks", tab=10, by_entity=True)
 async def weeks(screen: Screen) -> None:
     now, days = await screen.ask(cash.summary), (await screen.page(forecast.days)).rows
@@ -67,9 +77,7 @@ async def weeks(screen: Screen) -> None:
         parts.notice("note", ["Balances need an opening balance (`opening_balance` in rules/cash/settings.yaml)."])
     else:
         _tiles(days, changes.rows[0] | changes.sums if changes.rows else None, now.currency)
-        free = [day["closing_cash"] - day.get("restricted_cash", 0) for day in days]
-        with parts.card("Cash by day", "Without restricted cash." * any(day.get("restricted_cash") for day in days)):
-            charts.days("Cash by day", [day["cash_date"] for day in days], free)
+        await _by_day(screen, days)
     with parts.card("By week"):
         await Grid(screen, forecast.weeks, links=dict.fromkeys(("week", "inflows", "outflows"), _week)).show()
     if screen.context.entity:  # the bridge and the earlier forecasts are the group's
@@ -147,6 +155,21 @@ async def line(screen: Screen) -> None:
         await Grid(screen, forecast.scores, given, "Nothing has been scored yet.", "scores", limit=12).show()
 
 
+@page("/forecast/recurring", "Forecast", "Recurring payments", tab=25)
+async def recurring(screen: Screen) -> None:
+    parts.title("Recurring payments", "Each is forecast on its own days, at its latest amount, until it stops or ends.")
+    if not (await screen.page(forecast.recurring)).total:
+        parts.empty("None has been found", "It takes three like payments to one payee, at a steady interval.")
+        return
+    acts = [
+        Act(label, rules.save, partial(cash_editing.judge_recurring, screen, status))
+        for label, status in (("Confirm", "confirmed"), ("End", "ended"))
+        if editing.may_edit(screen, RECURRING.path)
+    ]
+    with parts.card():
+        await Grid(screen, forecast.recurring, hide=["gl_account"], links={"parameter": _line}, acts=acts).show()
+
+
 @page("/forecast/accuracy", "Forecast", "Accuracy", tab=30)
 async def accuracy(screen: Screen) -> None:
     chosen = "As published" if screen["source"] == "as_made" else "Backtests"
@@ -173,6 +196,9 @@ async def accuracy(screen: Screen) -> None:
         series = {label: [row[name] and 100 * row[name] for row in horizons] for label, name in errors.items()}
         charts.bars("Error by months ahead", [str(row["months_ahead"]) for row in horizons], series)
         await Grid(screen, forecast.by_horizon, given, name="horizons", hide=hide, look=_is_of_all).show()
+    if given["source"] == "backtest":
+        with parts.card("The thirteen weeks", "Mean errors in money, beside those of the same week last year."):
+            await Grid(screen, forecast.by_week, {}, "No week has been scored yet.", "weeks").show()
     with parts.card("By line"):
         await Grid(screen, forecast.by_line, given, hide=hide, links={"parameter": _line}).show()
     if (await screen.page(forecast.cycles)).rows:
