@@ -240,3 +240,14 @@ def test_an_entitys_view_has_nothing_of_the_others_and_it_closes_by_itself(books
     assert books.rows("from cash.closed_months") == []
     decide(books, Reopen(month=date(2024, 3, 1), entity="UK", reason="Late payroll"))
     assert books.on("2024-04-01").rows("from cash.entity_restatements") == []
+
+
+@pytest.mark.parametrize("uk_through", ["2024-04-03", "2024-02-27"])
+def test_a_rent_in_the_days_that_an_entitys_ledger_lacks_counts_once_and_is_not_missing(books, uk_through):
+    (books.project.inbox / "cash/transactions/a.csv").unlink()
+    daily(books, uk_through)
+    rents = [f"{month}-05" for month in ("2023-10", "2023-11", "2023-12", "2024-01", "2024-02", "2024-03")]
+    books.drop(LEDGER, *(f"r{day},{day},-200,UK_OP,6000,Oak" for day in rents if day <= uk_through), name="rent.csv")
+    april = "select closing_cash from cash.entity_position_daily where cash_date = '2024-04-30' and entity = 'UK'"
+    assert books.column(april) == [pytest.approx(D(500 + 610 - 870 - 4 * 200), abs=25)]
+    assert books.column("select state from cash.recurring_payments") == ["as_usual"]
