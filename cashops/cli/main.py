@@ -1,51 +1,51 @@
-"""Assembles the commands, and turns a user's mistake into a message and an exit status."""
+"""The program: its common options, and how a user's mistake becomes a message and an exit status."""
 
+import importlib
 import io
 import os
 import sys
-from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
-from cashops import registry
-from cashops.access.retraction import Reinstate, Retract
-from cashops.cli import deciding, exporting, inspecting, reading, running, setup, status, up, users
-from cashops.cli.explaining import explain
-from cashops.cli.upkeep import commands as upkeep
 from cashops.core.errors import Refused
 from cashops.terminal import output
-from cashops.terminal.commands import Commands
-from cashops.terminal.deciding import command_of
 from cashops.terminal.options import Invocation
 
-app = typer.Typer(
-    add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="markdown"
-)
+# People wait for these, and they take less time than importing the others would. By name, their modules.
+_QUICK = {"status": "cli.status", "query": "cli.reading", "statement": "domains.cash.cli.statement"}
 
-_BEFORE_DOMAINS = (
-    Commands("Set up", (setup.init, setup.demo, inspecting.inspect, users.app)),
-    Commands("Run", (running.run, up.up, running.check)),
-    Commands("Read", (status.status, explain, reading.query, exporting.export)),
+
+class _LoadedWhenAsked(TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        from cashops.cli import every_command
+
+        self.commands = self.commands or typer.main.get_group(every_command.app).commands
+        return list(self.commands)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name in _QUICK and not self.commands:
+            alone = typer.Typer(add_completion=False, rich_markup_mode=self.rich_markup_mode)
+            alone.command()(getattr(importlib.import_module(f"cashops.{_QUICK[cmd_name]}"), cmd_name))
+            return typer.main.get_command(alone)
+        return self.commands[cmd_name] if cmd_name in self.list_commands(ctx) else None
+
+
+app = typer.Typer(
+    cls=_LoadedWhenAsked,
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode="markdown",
 )
-_AFTER_DOMAINS = (
-    Commands("Look back", (reading.files, reading.versions, reading.audit)),
-    Commands(
-        "Decide", (command_of(Retract), command_of(Reinstate), deciding.approvals, deciding.approve, deciding.reject)
-    ),
-    Commands("Look after", upkeep.COMMANDS),
-)
-for _commands in (*_BEFORE_DOMAINS, *registry.parts("cli.commands", Commands), *_AFTER_DOMAINS):
-    for _member in _commands.members:
-        if isinstance(_member, typer.Typer):
-            app.add_typer(_member, rich_help_panel=_commands.panel)
-        else:
-            app.command(rich_help_panel=_commands.panel)(_member)
 
 
 def _show_version(wanted: bool) -> None:
     if wanted:
+        from importlib.metadata import version
+
         output.result(f"cashops {version('cashops')}")
         raise typer.Exit
 

@@ -15,7 +15,6 @@ from pathlib import Path
 from typing import Annotated, Any, get_args, get_origin
 
 import duckdb
-import polars as pl
 
 from cashops.engine.incremental import Patch
 from cashops.engine.statements import SQL_FRAME, SQL_VALUE, without_comments
@@ -100,7 +99,7 @@ class Query:
 class Step(Query):
     """Makes `table`. A function returns a frame or a DuckDB relation, or takes a `Patch` (see `incremental`)."""
 
-    function: Callable[..., pl.DataFrame | Any] | None = None
+    function: Callable[..., Any] | None = None
     # Inputs whose changes a patching function follows for itself.
     follows: tuple[str, ...] = ()
     # It changes something outside the warehouse, so all that comes before must be current and have passed.

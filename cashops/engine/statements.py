@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Mapping
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
-import polars as pl
 from duckdb import DuckDBPyConnection
 
 from cashops.engine.upstream import UpstreamTable
+
+if TYPE_CHECKING:
+    import polars as pl
 
 SQL_VALUE = re.compile(r"\$([a-z]\w*)")
 SQL_FRAME = re.compile(r"\binput_(\w+)")
@@ -30,6 +32,6 @@ def run_sql(con: DuckDBPyConnection, sql: str, values: Mapping[str, object]) -> 
     return con.execute(*_prepared(con, sql, values))
 
 
-def query(con: DuckDBPyConnection, sql: str, values: Mapping[str, object]) -> pl.DataFrame:
+def query(con: DuckDBPyConnection, sql: str, values: Mapping[str, object]) -> "pl.DataFrame":
     text, bound = _prepared(con, sql, values)
-    return cast(pl.DataFrame, con.sql(text, params=bound).pl())
+    return cast("pl.DataFrame", con.sql(text, params=bound).pl())

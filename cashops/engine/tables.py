@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass, replace
 from enum import Enum
+from functools import cache
+from typing import TYPE_CHECKING
 
-import polars as pl
+if TYPE_CHECKING:  # the commands that only read need the declarations, and not the fifth of a second that this takes
+    import polars as pl
 
 
 class Kind(Enum):
@@ -20,21 +23,25 @@ class Kind(Enum):
     RATIO = "DOUBLE"
 
     @property
-    def polars(self) -> pl.DataType:
-        return _POLARS[self]
+    def polars(self) -> "pl.DataType":
+        return _polars_types()[self]
 
 
-_POLARS: dict[Kind, pl.DataType] = {
-    Kind.TEXT: pl.String(),
-    Kind.DATE: pl.Date(),
-    Kind.TIME: pl.Datetime("us"),
-    Kind.INTEGER: pl.Int64(),
-    Kind.FLAG: pl.Boolean(),
-    Kind.MONEY: pl.Decimal(18, 4),
-    Kind.TOTAL: pl.Decimal(38, 4),
-    Kind.RATE: pl.Decimal(18, 10),
-    Kind.RATIO: pl.Float64(),
-}
+@cache
+def _polars_types() -> dict[Kind, "pl.DataType"]:
+    import polars as pl
+
+    return {
+        Kind.TEXT: pl.String(),
+        Kind.DATE: pl.Date(),
+        Kind.TIME: pl.Datetime("us"),
+        Kind.INTEGER: pl.Int64(),
+        Kind.FLAG: pl.Boolean(),
+        Kind.MONEY: pl.Decimal(18, 4),
+        Kind.TOTAL: pl.Decimal(38, 4),
+        Kind.RATE: pl.Decimal(18, 10),
+        Kind.RATIO: pl.Float64(),
+    }
 
 
 @dataclass(frozen=True)
@@ -64,7 +71,9 @@ class Table:
         return f"{self.domain}.{self.name}"
 
     @property
-    def schema(self) -> pl.Schema:
+    def schema(self) -> "pl.Schema":
+        import polars as pl
+
         return pl.Schema({column.name: column.kind.polars for column in self.columns})
 
     @property
@@ -72,7 +81,9 @@ class Table:
         columns = ", ".join(f'"{column.name}" {column.kind.value}' for column in self.columns)
         return f"create or replace table {self.qualified} ({columns})"
 
-    def frame(self, rows: list[dict[str, object]]) -> pl.DataFrame:
+    def frame(self, rows: list[dict[str, object]]) -> "pl.DataFrame":
+        import polars as pl
+
         return pl.DataFrame(rows, schema=self.schema)
 
 

@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-
-import polars as pl
+from typing import TYPE_CHECKING
 
 from cashops import registry
 from cashops.core import versions
 from cashops.core.project import Project
 from cashops.engine.tables import Source, Table
+
+if TYPE_CHECKING:
+    import polars as pl
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ def source(table: Table) -> Source:
     return Source((table.domain, table.name), table.doc, "parquet")
 
 
-def table(project: Project, version: versions.Version | None, table: Table) -> UpstreamTable | pl.DataFrame:
+def table(project: Project, version: versions.Version | None, table: Table) -> "UpstreamTable | pl.DataFrame":
     published = version and version.tables.get(table.name)
     if not (published and published.rows):
         return table.frame([])
