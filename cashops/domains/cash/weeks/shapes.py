@@ -39,8 +39,8 @@ def _shape(days: Days, learned: Rhythm, amounts: Floats, months: list[date]) -> 
         """The earlier years' departures, each on the same day of this month, or the next business day."""
         earlier = [each for years in range(1, YEARS + 1) if (each := add_months(month, -12 * years)) in months]
         working, found = days.business_days(month), np.zeros(len(usual(month)))
-        for each in map(departure, earlier):
-            np.add.at(found, working[np.searchsorted(working, np.arange(len(each))).clip(max=len(working) - 1)], each)
+        for own in map(departure, earlier):
+            np.add.at(found, working[np.searchsorted(working, np.arange(len(own))).clip(max=len(working) - 1)], own)
         return found / max(len(earlier), 1)
 
     # The echo counts for as much as it would have explained of the running total in recent months.
