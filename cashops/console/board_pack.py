@@ -284,7 +284,7 @@ def ageing(book: Workbook, context: RequestContext) -> None:
 
 def receipts(book: Workbook, context: RequestContext) -> None:
     if (rows := outlook.receipts_by_week(context).frame(EVERY_ROW)).height:
-        note = "From open bills, by each customer's habits and promises. Each currency stands alone."
+        note = "From open invoices, by each customer's habits and promises. Each currency stands alone."
         sheet = opened(book, context, "Expected receipts", "Expected receipts", note, OUTLOOK)
         for (currency,), own in rows.group_by("currency", maintain_order=True):
             body = sheet.table(own, ("expected",))

@@ -144,7 +144,7 @@ class Inspector:
         return None
 
     def fit(self, kind: FileKind, look: Survey) -> float:
-        """From 0 to 1, how well a table's headers suit a kind of file. It is 0 if they lack what that needs."""
+        """From 0 to 1, how well a table's headers suit a kind of file. It is low if they lack what that needs."""
         layout = next(feed.layout for feed in self.feeds if feed.holds(kind.folder))
         if not (layout and kind.is_recognised):
             return 0
@@ -153,8 +153,12 @@ class Inspector:
         except Refused:  # a question about its columns, so it has several that would do
             return 0.3
         needs = [group for group in layout.required if group != ("op",)]
-        is_whole = all(found.keys() & set(group) for group in needs)
-        return is_whole * len(set(found.values())) / max(1, sum(map(bool, look.headers)))
+        filled = {name for name, at in found.items() if look.cells(at) or not look.rows}
+        lacking, used = sum(not filled & set(group) for group in needs), len(set(found.values()))
+        share = used / max(1, sum(map(bool, look.headers)))
+        if lacking:
+            return 0.1 * share * (lacking == 1 and used > 2 and share >= 0.75)
+        return share * (used > 1 or share >= 0.5)
 
     def folders(self, folder: str) -> list[str]:
         """Where else a file in `folder` might belong."""

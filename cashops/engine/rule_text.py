@@ -106,6 +106,11 @@ class RuleText:
             end += 1
         return end
 
+    def move(self, row: int, before: int | None) -> None:
+        """With no row to go before, it becomes the last."""
+        source, target = self._index(row), self._index(before) if before else max(self.rows())
+        self._records.insert(target - (source < target), self._records.pop(source))
+
     def remove(self, row: int) -> None:
         del self._records[self._index(row)]
 

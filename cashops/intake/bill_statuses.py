@@ -5,12 +5,27 @@ import unicodedata
 from collections.abc import Mapping
 from functools import cache
 
+import polars as pl
 from ruamel.yaml import YAML
 
+from cashops.core.errors import Problem, counted
 from cashops.intake import lexicon
+from cashops.intake.questions import Answer, Asked, Question
 
 NOT_OWED = ("paid", "draft", "void", "written_off")
 MEANINGS = ("open", "disputed", *NOT_OWED)
+_ANSWERS = ("it is owed", "it is in dispute", "it is paid", "it is only a draft", "it is void", "it is written off")
+_TEXT = "is not a status that cashops knows. Is such an invoice owed?"
+
+
+def asked(place: Problem, amounts: pl.Series) -> Asked:
+    """`place` is the first cell that has an unknown status, and `amounts` are those of all its rows."""
+    rows = f"{counted(len(amounts), 'row')}, for {amounts.sum():,.2f}"
+    answers = (
+        Answer(meaning, words, f"{rows}, would {'not ' * (meaning in NOT_OWED)}count as owed")
+        for meaning, words in zip(MEANINGS, _ANSWERS, strict=True)
+    )
+    return Asked(Question(f"codes.status.{place.value}", _TEXT, tuple(answers), place=place))
 
 
 def _letters(text: str) -> str:
@@ -43,7 +58,7 @@ def meaning_of(status: str, codes: Mapping[str, str]) -> str | None:
     meanings = found - {"open"} or found
     if len(meanings) > 1 or None in meanings:
         raise ValueError(
-            "is not a status that cashops knows. Is such a bill owed? Answer with `codes` in rules/feeds.yaml, as in "
-            f'`codes: {{status: {{"{status}": open}}}}`. It may be {", ".join(MEANINGS[:-1])} or {MEANINGS[-1]}.'
+            f'{_TEXT} Answer with `codes` in rules/feeds.yaml, as in `codes: {{status: {{"{status}": open}}}}`. '
+            f"It may be {', '.join(MEANINGS[:-1])} or {MEANINGS[-1]}."
         )
     return meanings.pop()

@@ -107,6 +107,20 @@ class Mapping:
         answers = (Answer(self.header(at), f"such as {quoted(self.survey.cells(at)[0])}") for at in positions)
         return Asked(Question(f"columns.{field}", text, tuple(answers)))
 
+    def ask_for_id(self, field: str, name: str, text: str) -> None:
+        """For a list of names. Any column that tells its rows apart can be their id, and so can the name itself."""
+        look = self.survey
+        if field in self.found and not look.cells(self.found[field]) and look.rows and not self.is_chosen(field):
+            self.release(field)
+        if field in self.found and self.lacks(name):
+            own = {self.found[field]: self.header(self.found[field])}
+            if self.is_chosen(field) and lexicon.columns_named(self.layout.subject or "", name, own):
+                self.take(name, self.found[field])
+        elif self.lacks(field) and name in self.found and look.rows and field not in self.options.constants:
+            offered = (at for at in (*self.free, self.found[name]) if not look.holds_dates(at))
+            if distinct := [at for at in offered if len(set(look.cells(at))) == len(look.rows)]:
+                raise self.which(field, text, distinct)
+
     def entry(self, ignoring_the_rest: bool) -> dict[str, Any]:
         """What has to be added to the feed's entry."""
         ours = {simplified(field) for field in self.layout.fields if field not in self.layout.evidence}

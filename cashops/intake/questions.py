@@ -51,7 +51,7 @@ class Asked(Refused):
         self.question, self.file = question, file
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Asked, (self.question, self.file)
+        return Asked, (self.question, self.file), {"problems": self.problems}
 
 
 def as_entry(settings: dict[str, str], constants: tuple[str, ...] = ("cash_code", "currency")) -> dict[str, Any]:

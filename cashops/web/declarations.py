@@ -82,6 +82,12 @@ class Setting:
     hint: str = ""
     options: Options = ()
     is_open: bool = False
+    # A heading, for a run of settings in a long form.
+    group: str = ""
+    # Which of its domain's `choices` it offers, if its options depend on the project.
+    offers: str = ""
+    # For an entry of a list, of which the file's model has none to give a default.
+    default: bool | None = None
 
     @property
     def keys(self) -> tuple[str, ...]:
@@ -106,6 +112,8 @@ class SettingsForm:
     settings: Sequence[Setting]
     # Those that depend on the project, such as one for each bank account.
     more: "Callable[[RequestContext], Sequence[Setting]]" = lambda _: ()
+    # If its settings are those of each entry of a list: that list's key. The second's name is then `KEY.1.name`.
+    listed_under: str = ""
 
     @property
     def href(self) -> str:

@@ -47,7 +47,7 @@ class WebDomain:
     settings_forms: Sequence[SettingsForm] = ()
     # What an edit of its rule files would do, given the lines that differ.
     preview: "Callable[[RequestContext, Edit, str], Checked] | None" = None
-    # The values that a form offers for a rule table's columns, by that table's path.
+    # The values that a form offers, by a rule table's column or a setting's `offers`. It is given the file's path.
     choices: "Callable[[RequestContext, str], Mapping[str, Options]]" = lambda *_: {}
     # By a command's words after `cashops`, for each that its messages name.
     commands: Mapping[str, Place] = field(default_factory=dict)

@@ -35,7 +35,8 @@ _ACTIONS |= {"accept_snapshot": "Believe an export", "unpin": "Release a kept ve
 # Whole numbers that name something, and so have no separators.
 _NAMES = re.compile(r"(^|_)(id|row|version|year|request|rank|step)$")
 # Columns that hold our own terms, such as in_progress, and never a user's.
-_OUR_TERMS = {"kind", "state", "link", "basis", "outcome", "forecast_method"}
+_OUR_TERMS = {"kind", "state", "link", "basis", "outcome"}
+_METHODS = {"open bills": "open invoices", "ap_cycle": "payment runs", "payroll_cycle": "pay days"}
 SHARES = re.compile(r"(^|_)(margin|share|rate|effectiveness|share_kept|error|bias|coverage|weight)$|^chance(_|$)")
 
 
@@ -88,6 +89,8 @@ def cell(column: str, value: object, zone: tzinfo | None = None) -> str:
         return month(value) if column.endswith("month") else day(value)
     if column == "action":
         return _ACTIONS.get(str(value), str(value).replace("_", " "))
+    if column == "forecast_method":
+        return re.sub("|".join(_METHODS), lambda found: _METHODS[found[0]], str(value)).replace("_", " ")
     if column == "field":
         return title(str(value))
     return str(value).replace("_", " ") if column in _OUR_TERMS else str(value)

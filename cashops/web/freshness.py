@@ -8,6 +8,7 @@ import sqlalchemy as sa
 
 from cashops import registry
 from cashops.access import catalogue
+from cashops.access.retraction import Reinstate, Retract
 from cashops.core import locks, operations, runs
 from cashops.core.errors import counted
 from cashops.core.records import audit
@@ -35,6 +36,8 @@ class Freshness:
     run_url: str | None = None
     # Whether a figure may differ once those changes are taken in.
     is_behind: bool = False
+    # Whether those changes include a file that has arrived, or has been taken back or put back.
+    lacks_files: bool = False
 
 
 def _is_behind(db: sa.Connection, version: Version, now: dict[str, str]) -> bool:
@@ -46,6 +49,12 @@ def _is_behind(db: sa.Connection, version: Version, now: dict[str, str]) -> bool
     return any(differs) or bool(db.scalar(decided.limit(1)))
 
 
+def _lacks_files(db: sa.Connection, version: Version, now: dict[str, str]) -> bool:
+    since, on_files = audit.c.id > int(version.fingerprint["decisions"]), (Retract.name, Reinstate.name)
+    decided = sa.select(audit.c.id).filter_by(domain=version.domain).where(since, audit.c.action.in_(on_files))
+    return now["inputs"] != version.fingerprint.get("inputs") or bool(db.scalar(decided.limit(1)))
+
+
 def _freshness(context: RequestContext, domain: str) -> Freshness:
     project, open_version = context.project, context.published(domain)
     with operations.reading(project) as db:
@@ -54,6 +63,7 @@ def _freshness(context: RequestContext, domain: str) -> Freshness:
         if not open_version and not state.has_inputs(db, domain):
             return Freshness(domain, "empty")
         is_behind = bool(open_version and _is_behind(db, open_version.version, now))
+        lacks_files = not open_version or _lacks_files(db, open_version.version, now)
     first = "its first files have arrived" if registry.get(domain).inbox else "there is now something to join"
     changes = fingerprints.changes(open_version.version.fingerprint, now) if open_version else [first]
     has_failed = last and last.outcome != Outcome.DONE and last.fingerprint in (now, {})
@@ -61,6 +71,7 @@ def _freshness(context: RequestContext, domain: str) -> Freshness:
         "changes": changes,
         "problems": last.problems if changes and last and has_failed else [],
         "is_behind": is_behind,
+        "lacks_files": lacks_files,
     }
     if version := open_version and open_version.version:
         facts |= {"version": version.number, "as_of": version.as_of, "published_at": version.published_at}

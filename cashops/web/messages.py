@@ -36,6 +36,15 @@ _COMMANDS = {
         Place("your administrator's help"),
     ),
 }
+# Advice on how a file is read, and what the page that checks an upload offers for it.
+_ON_UPLOAD = {
+    r"Name them under `columns` in {file}(?:; `cashops inspect` will propose the entry)?": "Say what each column is",
+    r"set `bad_rows: quarantine` in {file}": "choose that a bad row is set aside",
+    r"Map them under `columns` or list them under `ignore` in {file}": "Say what each is, if it matters",
+    r"Map or ignore it in {file}": "Say what it is",
+    r"`cashops inspect FILE --afresh --write` mends (?:it|the entry)": "have its reading worked out afresh",
+    r"every open invoice \(`snapshots`\)": "every open invoice, under “The file lists”",
+}
 _FOLDER = r"(?:[^\s/,`]+(?: [^\s/,`]+){0,4}/)"
 
 
@@ -60,9 +69,10 @@ def _place_of_setting(key: str, path: str | None) -> Place | None:
     own = [form for form in domains.settings_forms().values() if path in (None, form.path)]
     for form in own:
         for setting in form.settings:
-            if setting.name == key:
-                return Place(setting.label, form.href)
-    near = (form for form in own for setting in form.settings if setting.keys[0] == key.partition(".")[0])
+            if setting.name == key and not form.listed_under:
+                return Place(f"{setting.group}: {setting.label}" if setting.group else setting.label, form.href)
+    top = re.split(r"\W", key)[0]
+    near = (form for form in own for setting in form.settings if (form.listed_under or setting.keys[0]) == top)
     return next((Place(form.title, form.href) for form in near), None)
 
 
@@ -87,14 +97,21 @@ def file_name(path: str) -> str:
     return " › ".join(filter(None, kind.below(path))) or kind.title
 
 
+def _as_pattern(advice: str) -> str:
+    return advice.format(file=re.escape(f"rules/{feeds.FILE}"))
+
+
 @cache
 def _references() -> re.Pattern[str]:
     names = "|".join(re.escape(PurePosixPath(path).name) for path in domains.rule_files())
     folders = "|".join({kind.folder.partition("/")[0] for kind in inspectors.kinds()})
     domain_names = "|".join(registry.NAMES)
     file = rf"rules/[\w/-]+\.[a-z]+|(?:(?:{domain_names})/)?(?:{names})(?![\w,])"
+    advice = "|".join(_as_pattern(each).replace(" ", "[ ]") for each in _ON_UPLOAD)
     return re.compile(
         rf"""(?P<quoted>"[^"]*")
+        | (?P<advice>{advice})
+        | (?<=no\ column\ for\ )(?P<lacking>[a-z_]+(?:(?:\ or\ |,\ and\ for\ )[a-z_]+)*)(?=\.)
         | `cashops\ (?P<command>[^`]*)`
         | (?P<answers>\s*\(`--[^()]*\)|\ and\ [a-z\ ]+\ these,\ or\ in\ rules/{feeds.FILE}:(?s:.*))
         | (?:`(?P<key>[\w.]+)(?::\ (?P<value>[^`]*))?`\ (?:in|under)\ )?(?<![\w/.])(?P<file>{file})
@@ -116,7 +133,13 @@ def _setting(key: str, value: str | None, file: str | None) -> Iterator[Piece]:
 
 
 def _drawn(found: re.Match[str]) -> Iterator[Piece]:
-    if found["command"] is not None:
+    if advice := found["advice"]:
+        words = next(words for each, words in _ON_UPLOAD.items() if re.fullmatch(_as_pattern(each), advice))
+        yield from (Piece(f"{words} ("), Piece(_UPLOAD.title, _UPLOAD.href), Piece(")"))
+    elif lacking := found["lacking"]:
+        groups = (group.removesuffix(" or op").split(" or ") for group in lacking.split(", and for "))
+        yield Piece(", nor for ".join(" or ".join(f"“{formatting.title(name)}”" for name in group) for group in groups))
+    elif found["command"] is not None:
         place = place_of_command(found["command"]) or Place(found[0])
         yield Piece(place.title, place.href)
     elif key := found["key"] or found["faulty"]:

@@ -1,6 +1,7 @@
 """Rule files as the console reads them: again and again, with at most one of them changed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any, ClassVar, TypeVar, cast
 
 import polars as pl
@@ -33,3 +34,17 @@ class RememberingFiles(RuleFiles):
 
     def table(self, path: str, layout: Layout, conventions: FeedOptions, currency: str) -> pl.DataFrame | None:
         return self._remembered(super().table, path, layout, conventions, currency)
+
+
+@lru_cache(maxsize=8)
+def _parsed(parse: Callable[[RuleFiles], Any], contents: frozenset[tuple[str, bytes]]) -> tuple[Any, tuple[str, ...]]:
+    files = RememberingFiles(dict(sorted(contents)))
+    return parse(files), tuple(map(str, files.problems))
+
+
+def parsed(parse: Callable[[RuleFiles], T], contents: Mapping[str, bytes]) -> tuple[T, tuple[str, ...]]:
+    """A domain's rules, which are shared and must not be changed, and their problems.
+
+    A preview, the save after it and the version that follows all have the same few sets of files.
+    """
+    return _parsed(parse, frozenset(contents.items()))

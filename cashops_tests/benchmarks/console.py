@@ -33,6 +33,12 @@ PAGES = """
     /scenarios  /rules  /rules/rules  /bank  /bank/close
     /collections  /collections/worklist  /collections/accounts  /collections/unit?id=U{unit}  /collections/exceptions
     /counterparties  /counterparties/card?id={who}  /counterparties/review  /counterparties/exposure  /approvals
+    /cash  /cash/account?account=OPERATING  /cash/borrowing  /cash/bills  /cash/payment-run  /cash/entities
+    /statement/budget  /statement/budget/line?parameter={parameter}  /forecast/week?week=2
+    /start  /search?text={id}  /rules/start  /rules/parameters  /settings  /settings/form?name=limits  /audit
+    /collections/notices  /collections/receipts  /collections/policy  /collections/templates
+    /counterparties/screening  /counterparties/bank-details  /counterparties/payments  /counterparties/investigations
+    /counterparties/groups  /counterparties/drift  /bank/account?account=OPERATING
 """
 READS = """
     /cash/summary  /cash/statement  /cash/position  /cash/forecast/weeks  /cash/mapping-queue  /attention

@@ -1,5 +1,7 @@
 """The thirteen weeks and the outlook, through the API."""
 
+from decimal import Decimal
+
 import fastexcel
 import pytest
 
@@ -33,6 +35,12 @@ def test_a_card_has_what_its_counterparty_owes_and_was_paid(ann):
     assert ann.column("/outlook/links", "basis", counterparty_id=tarn) == ["listed", "name"]
     assert ann.column("/outlook/high-risk-payments", "unique_id") == ["k"]
     assert ann.column("/outlook/receipts", "balance", account_id="U") == ["100.00"]
+    assert ann.column("/outlook/receipts", "name", account_id="U") == ["Umber Ltd"]
+    for measure in ("owed", "overdue", "expected", "received", "paid", "billing_payments"):
+        behind = ann.get("/outlook/source-rows", measure=measure, counterparty_id=tarn, currency="USD")
+        assert sum(Decimal(row["amount"]) for row in behind["rows"]) == Decimal(dealings[measure]), measure
+    assert ann.column("/outlook/source-rows", "bill_id", measure="expected", counterparty_id=tarn) == ["U1"]
+    assert ann.column("/outlook/source-rows", "amount", measure="owed", key="V", currency="EUR") == ["250.00"]
 
 
 def test_the_outlook_names_no_counterparty_to_someone_below_their_tier(ann, person):

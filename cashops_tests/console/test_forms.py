@@ -1,7 +1,12 @@
 """Settings forms, edits of several files, previews of cash, uploads by their kind, the start and search."""
 
+import re
+from typing import get_args
+
 import pytest
 
+from cashops.core import locks
+from cashops.web import domains
 from cashops_tests.console.support import TARN
 from cashops_tests.support import mt940
 
@@ -36,6 +41,77 @@ def test_a_line_with_a_dot_in_its_name_keeps_its_own_pay_days(firm, person):
     firm.parameters("Sales,operating", "Supplies,operating", "Equipment,investing", "Pay excl. tax,operating,payroll")
     settings(person("treasurer"), "save", "forecast", **{"forecast.cycles.Pay excl. tax.weekday": "friday"})
     assert "    Pay excl. tax:\n      weekday: friday" in (firm.project.rules / "cash/settings.yaml").read_text()
+
+
+def test_a_form_adds_edits_and_removes_the_entries_of_a_list(firm, person):
+    treasurer, path = person("treasurer"), firm.project.rules / "cash/settings.yaml"
+    path.write_text(
+        path.read_text() + "prefilters:\n  - {name: Old, gl_accounts: 1020}\n  - name: Kept  # ours\n    pattern: zba\n"
+    )
+    new = {"prefilters.2.name": "Paper", "prefilters.2.gl_accounts": ["5100"], "prefilters.2.nets_to_zero": False}
+    assert settings(treasurer, "preview", "sweeps", **new)["effect"] == ["Cash rises by 200.00 USD."]
+    settings(treasurer, "save", "sweeps", **new)
+    settings(treasurer, "save", "sweeps", **{"prefilters.0.name": None, "prefilters.0.gl_accounts": None})
+    settings(treasurer, "save", "sweeps", 422, **{"prefilters.2.name": "Everything"})
+    values = treasurer.get("/settings/form", name="sweeps")["values"]
+    assert [values[f"prefilters.{place}.name"] for place in range(3)] == ["Kept", "Paper", None]
+    assert values["prefilters.1.gl_accounts"] == ["5100"] and "Kept  # ours" in path.read_text()
+
+
+def test_every_setting_has_a_form_unless_it_is_an_engineers():
+    def keys(model, *above):
+        for name, field in model.model_fields.items():
+            inner = [each for each in (field.annotation, *get_args(field.annotation)) if hasattr(each, "model_fields")]
+            yield from keys(inner[0], *above, name) if inner else [".".join((*above, name))]
+
+    forms = domains.settings_forms().values()
+    asked = {
+        (form.model, ".".join(filter(None, (form.listed_under, each.name)))) for form in forms for each in form.settings
+    }
+    lacking = {key for form in forms for key in keys(form.model) if (form.model, key) not in asked}
+    by_the_project = r"opening_balance|forecast\.cycles|source_priority|log_and_continue|screening\.never_stale|mail\."
+    engineers = r"memory_budget|threads|runs_at_once|dagster_runs_kept|console\..*url|handoffs\."
+    engineers += r"|forecast\.(precedence|weekly_months|backtest_months)"
+    assert {key for key in lacking if not re.match(f"{by_the_project}|{engineers}", key)} == set()
+
+
+def test_a_preview_says_whether_to_ask_again_for_a_file_that_waits(firm, person, site):
+    treasurer = person("treasurer")
+    edits = treasurer.post("/cash/mappings-draft", mapped=[{"gl_account": "5150", "parameter": "Supplies"}])["edits"]
+
+    def preview():
+        site.forget()
+        found = treasurer.post("/rules/preview-several", edits=edits)
+        return found["moved"], found["waits_for"], len(found["notes"])
+
+    assert preview() == (2, None, 0)
+    firm.drop("unique_id,post_date,amount,gl_account,cash_code", "late,2024-03-04,-5,5150,OPS", name="late.csv")
+    assert preview() == (2, None, 1)
+    with locks.holding(firm.project, "up"):
+        assert preview() == (2, "cash", 0)
+        firm.publish()
+        assert preview() == (3, None, 0)
+        treasurer.post("/files/retract", file_id=treasurer.column("/files", "file_id")[0])
+        assert preview() == (3, "cash", 0)
+
+
+def test_a_merged_line_keeps_the_total_that_its_adjustments_gave(firm, person):
+    treasurer, header = person("treasurer"), "parameter,month,amount,reason"
+    rows = "Equipment,2024-04,-900,Van", "supplies,2024-05,-70,Stock", "Equipment,2024-05,-30,Tools"
+    firm.table("adjustments", header, *rows, "Equipment,2030-01,-1,Far off")
+    firm.publish()
+    merge = {"parameter": "Equipment", "to": "Supplies"}
+    assert "Supplies has no forecast for Jan 2030" in treasurer.refusal("/cash/rename-draft", **merge)
+    firm.table("adjustments", header, *rows)
+    totals = """select month, sum(amount) from cash.cashflow_forecast
+        where parameter in ('Supplies', 'Equipment') and month in ('2024-04-01', '2024-05-01')
+        group by all order by all"""
+    before, draft = firm.published(totals), treasurer.post("/cash/rename-draft", **merge)
+    assert before[0][1] < -900 and before[1][1] == -100
+    assert draft["notes"][1].startswith("Supplies is adjusted to (100.00) in May 2024: (70.00) as adjusted for")
+    treasurer.post("/rules/save-several", edits=draft["edits"])
+    firm.publish()
+    assert firm.published(totals) == before
 
 
 def test_a_preview_leads_with_cash_and_takes_in_what_waits_for_a_run(firm, person):
@@ -135,6 +211,7 @@ def test_an_absurd_scenario_is_refused(firm, person):
         ("Date,Details,Amount,Balance\n2024-03-13,Acme,-5,95\n2024-03-14,Bolt,9,104", "cash/bank_statements"),
         ("Invoice,Customer,Due Date,Open Balance\n1,Umber,2024-03-13,5", "billing/bills/snapshot"),
         ("Customer ID,Name,Email\nU,Umber Ltd,ar@umber.example", "billing/contacts/snapshot"),
+        ("Name,Email\nUmber Ltd,ar@umber.example", "billing/contacts/snapshot"),
         ("Vendor ID,Vendor Name,Country\n1,Acme,US", "counterparties/SOURCE"),
     ],
 )
@@ -156,12 +233,43 @@ def test_one_column_fills_two_fields(firm, person):
     assert (row["contact_id"], row["account_id"]) == ("V", "V")
 
 
+@pytest.mark.parametrize(
+    ("role", "name", "header", "columns"),
+    [
+        ("analyst", "list.csv", "Vendor,Account #,Email", ("record_id", "legal_name")),
+        ("analyst", "barred.csv", "Name,Account #,Email", ("entry_id", "name")),
+        ("collector", "list.csv", "*ContactName,AccountNumber,EmailAddress", ("contact_id", "account_id", "name")),
+    ],
+)
+def test_a_list_with_no_ids_asks_whether_its_names_serve(person, role, name, header, columns):
+    ann = person(role)
+    upload = ann.upload(name, f"{header}\nOak Yard,,a@oak.example\nAsh Tools,,a@ash.example")
+    answer = ann.post("/uploads/inspect", upload=upload)["question"]["answers"][-1]
+    found = ann.post("/uploads/inspect", upload=upload, choices={"answers": {answer["key"]: answer["value"]}})
+    assert {found["sample"][0][column] for column in columns} == {"Oak Yard"}
+
+
 def test_an_export_says_which_invoices_it_would_close(firm, person):
     collector = person("collector")
     upload = collector.upload("open.csv", "bill_id,bill_unit_id,due_date,amount_due\nU2,U,2024-01-31,40")
     totals = collector.post("/uploads/inspect", upload=upload, choices={"snapshots": "complete"})["totals"]
     assert "invoices that are not in it, and would close as paid: 1 (100.00 USD), such as U1" in totals
     assert "invoices that are new: 1 (40.00 USD), such as U2" in totals
+
+
+def test_an_unknown_status_is_a_choice_with_its_figures(firm, person):
+    collector = person("collector")
+    upload = collector.upload(
+        "open.csv", "Invoice,Customer,Due Date,Open Balance,Status\n1,A,2024-01-31,40,On ice\n2,B,2024-01-31,5,Open"
+    )
+    answers = collector.post("/uploads/inspect", upload=upload)["question"]["answers"]
+    [draft] = [
+        each
+        for each in answers
+        if each["figures"] == "1 row, for 40.00, would not count as owed" and "draft" in each["meaning"]
+    ]
+    found = collector.post("/uploads/inspect", upload=upload, choices={"answers": {draft["key"]: draft["value"]}})
+    assert "amount due: 5.00 USD" in found["totals"]
 
 
 def test_whoever_may_upload_a_file_may_take_it_back(firm, person):

@@ -29,6 +29,13 @@ def test_editing_a_row_leaves_the_rest_of_the_file_as_it_was():
     assert str(text) == SAVED.replace("Note", "Note;pattern").replace("r2;GL_EXACT;6;Fees", "r3;DESCRIPTION;;Rent;;x")
 
 
+@pytest.mark.parametrize(("row", "before", "order"), [(2, 4, "bac"), (4, 2, "cab"), (2, None, "bca"), (4, None, "abc")])
+def test_a_row_moves_before_another_or_to_the_end(row, before, order):
+    text = RuleText("rule_id,type,parameter\na,T,P\nb,T,P\nc,T,P\n# the end", RULE_TABLE.layout)
+    text.move(row, before)
+    assert "".join(cells["rule_id"] for cells in text.rows().values()) == order and str(text).endswith("# the end\n")
+
+
 @pytest.mark.parametrize("cells", [{"parameter": "=1+1"}, {"pattern": "@home"}, {"rule_id": "#1"}, {"nope": "x"}])
 def test_a_cell_cannot_become_a_formula_or_a_comment(cells):
     with pytest.raises(Refused):

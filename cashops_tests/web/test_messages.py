@@ -36,6 +36,11 @@ def drawn(message):
         ("See cash.rule_report, or cash.csv.", "See [Rule report](/tables?name=cash.rule_report), or cash.csv."),
         ("Load it as a bank statement (`--feed cash/bank_statements/NAME`).", "Load it as a bank statement."),
         (str(Question("sign", "Which way?", (Answer("a", "in"),))), "Which way? Answer with [Upload](/upload)"),
+        (
+            "It has no column for bill_id, and for legal_name or op. Name them under `columns` in rules/feeds.yaml.",
+            "It has no column for “Invoice id”, nor for “Legal name”. Say what each column is ([Upload](/upload)).",
+        ),
+        ("See `prefilters`.", "See [Sweeps](/settings/form?name=sweeps)."),
         ('"`cashops retract 1` rules/cash/rules.csv" is not a date.',) * 2,
     ],
 )

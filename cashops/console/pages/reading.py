@@ -43,6 +43,14 @@ def _capitalised(words: str) -> str:
     return words[:1].upper() + words[1:]
 
 
+def _said_here(sentences: list[str]) -> list[str]:
+    """Advice that leads to Upload is followed on this very page."""
+    return [
+        messages.plain(each).replace(" (Upload)", ", below") if " (Upload)" in messages.plain(each) else each
+        for each in list(dict.fromkeys(sentences))[:12]
+    ]
+
+
 def _select(screen: Screen, label: str, options: dict[str, str], value: Any, chosen: Any, hint: str = "") -> None:
     """With a list for its value, it takes several."""
     made = ui.select(options, label=label, value=value, multiple=isinstance(value, list))
@@ -103,21 +111,22 @@ class _Check:
 
     def verdict(self) -> None:
         reading = self.reading
-        parts.notice("problem", [] if reading.question else reading.problems[:12])
+        parts.notice("problem", [] if reading.question else _said_here(reading.problems))
         if reading.counts and not reading.problems:
             others = [
-                f"{count:,} {_COUNTS.get(kind, kind.replace('_', ' '))}"
+                f"{_COUNTS.get(kind, kind.replace('_', ' '))} ({count:,})"
                 for kind, count in reading.counts.items()
                 if count and kind not in ("all", "loaded")
             ]
-            rest = f" The rest of its {reading.counts['all']:,}: {', '.join(others)}." if others else ""
+            rest = f" The others are {', '.join(others)}." if others else ""
             totals = [f"{_capitalised(total)}." for total in dict.fromkeys([*reading.totals, *reading.evidence])]
             parts.notice("good", [f"{counted(reading.counts['loaded'], 'row')} will be loaded.{rest}", *totals])
-        parts.notice("warning", reading.warnings[:12])
+        parts.notice("warning", _said_here(reading.warnings))
 
     def question(self, question: Question) -> None:
         with parts.card("One question", "It is asked once for this source."):
-            parts.sentence(str(replace(question.place or Problem(""), message=question.text)))
+            place = replace(question.place or Problem(""), file=None, message=question.text)
+            parts.sentence(_capitalised(str(place)))
             for each in question.answers:
                 with parts.box("answer"):
                     is_a_name = each.key == question.key and (question.is_open or each.key.startswith("columns."))

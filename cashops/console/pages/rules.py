@@ -30,6 +30,7 @@ async def settings(screen: Screen) -> None:
     parts.title("Settings", "Each change is checked, and shown with its effect, before it is saved.")
     entries = [(each.path, each.title, each.about, each.href, each.need) for each in domains.settings_forms().values()]
     entries += [(f.path, f.title, f.doc, f.href, f.need) for f in domains.rule_files().values() if f.table]
+    entries = list({each[3]: each for each in entries[::-1]}.values())[::-1]  # some share a page
     areas = {
         area: [each for each in entries if each[0].rpartition("/")[0] == area] for area in (*domains.everything(), "")
     }

@@ -5,6 +5,9 @@ The form stays open under the preview, so cancelling that loses nothing.
 
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
+from functools import partial
+
+from nicegui import ui
 
 from cashops.access import permissions
 from cashops.core.cells import for_json
@@ -13,6 +16,7 @@ from cashops.intake.layouts import Content
 from cashops.web import domains, links
 from cashops.web.declarations import FieldKind, Help
 from cashops.web.endpoints import Done, Endpoint
+from cashops.web.freshness import freshness
 from cashops.web.rules import cells as rule_cells
 from cashops.web.rules import endpoints as rules
 from cashops.web.version_cache import Row
@@ -20,6 +24,7 @@ from cashops.web.widgets import forms, grid, parts
 from cashops.web.widgets.fields import Field
 from cashops.web.widgets.forms import Values
 from cashops.web.widgets.screen import Screen
+from cashops.web.widgets.status import POLL_SECONDS
 
 Cells = Mapping[str, str]
 _KINDS: dict[Content, FieldKind] = {Content.DATE: "date", Content.MONTH: "month", Content.MONEY: "amount"}
@@ -30,9 +35,15 @@ def may_edit(screen: Screen, path: str) -> bool:
     return not screen.context.actor.entities and permissions.allows(screen.context.actor, domains.rule_file(path).need)
 
 
-def _effect(checked: rules.Checked) -> None:
+def _effect(checked: rules.Checked, notes: Sequence[str]) -> None:
+    if checked.waits_for:
+        with parts.box("notice warning"):
+            ui.spinner(size="19px", color=None)
+            parts.text("A change of files is being taken in. These figures will follow in a moment.")
     parts.notice("note", checked.effect)
-    parts.notice("warning", checked.notes)
+    parts.notice("warning", [*notes, *checked.notes])
+    if not (checked.effect or checked.notes or checked.tables or checked.notice):
+        parts.notice("note", ["It has no mistakes." if checked.difference else "Nothing differs."])
     for title, rows in checked.tables.items():
         parts.text(title, tag="h2")
         grid.fixed(rows, links=links.UNIT, empty="None.").classes("short")
@@ -54,18 +65,39 @@ def _effect(checked: rules.Checked) -> None:
 
 
 async def confirm(
-    screen: Screen, title: str, preview: Endpoint[rules.Checked], save: Endpoint[Done], /, **given: object
+    screen: Screen,
+    title: str,
+    preview: Endpoint[rules.Checked],
+    save: Endpoint[Done],
+    notes: Sequence[str] = (),
+    /,
+    **given: object,
 ) -> None:
-    """Shows what `preview` says of an edit, and offers `save`, which takes the same arguments and a reason."""
+    """Shows what `preview` says of an edit, and offers `save`, which takes the same arguments and a reason.
+
+    If a file is being loaded, it is asked again once that is done.
+    """
     checked = await screen.ask(preview, **given)
 
     async def saved() -> None:
         await screen.finish(await screen.ask(save, **given, reason=reason.value.strip() or None))
 
+    async def follow(_: object) -> None:
+        nonlocal checked
+        now = await screen.run(lambda context: freshness(context, domain=checked.waits_for), latest=True)
+        if not (now.lacks_files and now.state in ("waiting", "running")):
+            timer.active = False
+            checked = await screen.ask(preview, **given)
+            timer.active = bool(checked.waits_for)
+            with figures.clear():
+                _effect(checked, notes)
+
     with forms.dialog(screen, f"Before you save {title}", wide=True) as made:
-        _effect(checked)
-        if not (checked.effect or checked.notes or checked.tables or checked.notice):
-            parts.notice("note", ["It has no mistakes." if checked.difference else "Nothing differs."])
+        with parts.box("stack").props("aria-live=polite") as figures:
+            _effect(checked, notes)
+        timer = ui.timer(
+            POLL_SECONDS, partial(screen.guarded(follow), None), active=bool(checked.waits_for), immediate=False
+        )
         with parts.folded("Advanced: the text that changes"):
             parts.difference(checked.difference)
         reason = Field("reason", hint="Optional. It is kept in the history.").control()
@@ -78,8 +110,10 @@ async def review(screen: Screen, path: str, based_on: str, **edit: str | None) -
     await confirm(screen, title, rules.preview, rules.save, path=path, based_on=based_on, **edit)
 
 
-async def review_several(screen: Screen, title: str, edits: Sequence[rules.FileEdit]) -> None:
-    await confirm(screen, title, rules.preview_several, rules.save_several, edits=list(edits))
+async def review_several(
+    screen: Screen, title: str, edits: Sequence[rules.FileEdit], notes: Sequence[str] = ()
+) -> None:
+    await confirm(screen, title, rules.preview_several, rules.save_several, notes, edits=list(edits))
 
 
 async def fields(screen: Screen, path: str, cells: Mapping[str, object], only: Sequence[str] = ()) -> list[Field]:
@@ -130,7 +164,7 @@ async def remove_row(screen: Screen, path: str, row: Row) -> None:
     await review(screen, path, row["version"], text=draft.text)
 
 
-async def edit_text(screen: Screen, copy: rules.Copy) -> None:
+async def edit_text(screen: Screen, copy: rules.Copy, about: str = "") -> None:
     """A browser's text box turns every line ending into a line feed."""
 
     async def drafted(values: Values) -> None:
@@ -139,7 +173,9 @@ async def edit_text(screen: Screen, copy: rules.Copy) -> None:
         )
         await review(screen, copy.path, copy.version, text=text)
 
-    await forms.ask(screen, domains.rule_file(copy.path).title, [Field("text", "code", copy.text)], "Preview", drafted)
+    await forms.ask(
+        screen, domains.rule_file(copy.path).title, [Field("text", "code", copy.text)], "Preview", drafted, about
+    )
 
 
 async def row_where(screen: Screen, path: str, is_it: Callable[[Cells], bool]) -> Row | None:

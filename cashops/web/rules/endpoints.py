@@ -1,7 +1,7 @@
 """Rule files: their text and rows, an edit's effect, saving, and their history."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Annotated
 
@@ -15,14 +15,15 @@ from cashops.core.errors import Refused
 from cashops.core.text import decode
 from cashops.engine import feeds, fingerprints, inspectors
 from cashops.engine.rule_text import RuleText
-from cashops.web import domains
+from cashops.web import domains, remembered_rules
 from cashops.web.endpoints import Done, listing, read, trial, write
+from cashops.web.freshness import freshness
 from cashops.web.listings import Kind, Source, listed
-from cashops.web.remembered_rules import RememberingFiles
 from cashops.web.site import RequestContext
 from cashops.web.version_cache import Row
 
 EDITOR = (*permissions.OPERATOR, *permissions.ADMINISTRATOR)
+_WITHOUT_FILES = "These figures lack the latest change of files, which no update has taken in (`cashops files`)."
 Path = Annotated[str, Field(description="Under rules/, such as cash/rules.csv.")]
 BasedOn = Annotated[str, Field(description="The `version` of the copy that you edited.")]
 
@@ -74,6 +75,8 @@ class Checked:
     # Other figures, by title, such as a simulation of the collections policy. For a template: a notice.
     tables: dict[str, list[Row]] = field(default_factory=dict)
     notice: str | None = None
+    # The domain, if a run is about to take in a file that these figures lack. Ask again once that has published.
+    waits_for: str | None = None
 
 
 @listing("/rules")
@@ -145,9 +148,9 @@ def _parsed(context: RequestContext, contents: Mapping[str, bytes]) -> tuple[dic
     problems: list[str] = []
     located = {rule_edits.located(context.project, path): content for path, content in contents.items()}
     for name in dict.fromkeys(name for path in contents for name in domains.rule_file(path).domains):
-        rule_files = RememberingFiles(fingerprints.rule_files(context.project, name) | located)
-        parsed[name] = domains.everything()[name].parse_rules(rule_files)
-        problems += map(str, rule_files.problems)
+        own = fingerprints.rule_files(context.project, name) | located
+        parsed[name], found = remembered_rules.parsed(domains.everything()[name].parse_rules, own)
+        problems += found
     return parsed, list(dict.fromkeys(problems))
 
 
@@ -173,7 +176,12 @@ def previewed(context: RequestContext, drafts: Sequence[Draft]) -> Checked:
     if feeds.FILE in edit.files:
         return Checked(difference, notes=inspectors.effects_of_entries(project, decode(edit.files[feeds.FILE])))
     owner = domains.owner_of(drafts[0].path)
-    return owner.preview(context, edit, difference) if owner and owner.preview else Checked(difference)
+    if not (owner and owner.preview):
+        return Checked(difference)
+    checked, now = owner.preview(context, edit, difference), freshness(context, domain=owner.name)
+    if now.lacks_files and now.state in ("waiting", "running"):
+        return replace(checked, waits_for=owner.name)
+    return replace(checked, notes=[*checked.notes, *[_WITHOUT_FILES] * bool(now.lacks_files and now.version)])
 
 
 def saved(context: RequestContext, drafts: Sequence[Draft], reason: str | None) -> Done:

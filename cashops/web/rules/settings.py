@@ -40,11 +40,22 @@ def form_named(name: str) -> SettingsForm:
 
 
 def settings_of(context: RequestContext, form: SettingsForm) -> list[Setting]:
+    """A list has those of each entry, and of one more."""
+    if form.listed_under:
+        places = range(len(_entries(written(context, form.path), form)) + 1)
+        return [replace(each, key=(form.listed_under, str(at), *each.keys)) for at in places for each in form.settings]
     return [*form.settings, *form.more(context)]
+
+
+def _entries(document: Any, form: SettingsForm) -> list[Any]:
+    found = document.get(form.listed_under) if isinstance(document, Mapping) else None
+    return found if isinstance(found, list) else []
 
 
 def value_at(document: Any, keys: Sequence[str]) -> Value:
     for key in keys:
+        if isinstance(document, list):
+            document = {str(place): entry for place, entry in enumerate(document)}
         document = document.get(key) if isinstance(document, Mapping) else getattr(document, key, None)
     found = for_json(document)
     if isinstance(found, list):
@@ -81,7 +92,7 @@ def filled(context: RequestContext, name: str) -> Filled:
         name,
         rule_edits.sha256(content),
         {each.name: value_at(document, each.keys) for each in own},
-        {each.name: value_at(defaults, each.keys) for each in own},
+        {each.name: each.default or value_at(defaults, each.keys) for each in own},
     )
 
 
@@ -98,8 +109,12 @@ def _draft(context: RequestContext, name: str, based_on: str, values: Mapping[st
             inner = inner.setdefault(level, {})
         inner[last] = value
     content = rule_edits.on_disk(context.project, form.path)
-    if not isinstance(yaml_files.as_written(f"rules/{form.path}", content), dict):
+    if not isinstance(document := yaml_files.as_written(f"rules/{form.path}", content), dict):
         raise Refused(f"rules/{form.path} does not hold settings. Mend it in the advanced editor.")
+    if form.listed_under in changes:
+        if document.get(form.listed_under) and not _entries(document, form):
+            raise Refused(f"{form.title} is not written as a list. Mend it in the advanced editor.")
+        changes[form.listed_under] = {int(place): entry for place, entry in changes[form.listed_under].items()}
     return Draft(form.path, rule_edits.encoded(form.path, yaml_text.with_values(content, changes)), based_on)
 
 

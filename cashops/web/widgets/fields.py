@@ -41,6 +41,8 @@ class Field:
         return {each: each for each in self.options}
 
     def _as_shown(self, value: object) -> str:
+        if isinstance(value, bool):
+            return formatting.cell(self.name, value)
         text = "" if value is None else str(value)
         if text in self._labels:
             return self._labels[text]

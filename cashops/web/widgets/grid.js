@@ -14,6 +14,10 @@ export default {
     searchable() {
       return this.download && (this.total > Math.min(this.limit, 15) || this.filter || this.problem);
     },
+    // On a phone, its buttons and sentences would be out of sight, so each row is then laid out as a block.
+    stacks() {
+      return this.columns.length > 2 && this.rows.some((row) => row.cells.some((cell) => cell.acts?.length || cell.look === "prose"));
+    },
     span() {
       const count = (number) => number.toLocaleString("en-US");
       if (this.total <= this.limit) return `${count(this.total)} ${this.total === 1 ? "row" : "rows"}`;
@@ -39,7 +43,7 @@ export default {
     },
   },
   template: `
-    <div class="grid" :class="{loading}" :aria-busy="loading">
+    <div class="grid" :class="{loading, stacks}" :aria-busy="loading">
       <input v-if="searchable" v-model="typed" @input="search" @keydown.enter="ask({})" type="search" class="search"
         aria-label="Filter" placeholder="Filter by words, or column>value" maxlength="500" />
       <p v-if="problem" class="notice problem" role="alert">{{ problem }}</p>
@@ -54,7 +58,8 @@ export default {
             </th>
           </tr></thead>
           <tbody><tr v-for="(row, r) in rows" :class="row.look">
-            <td v-for="(cell, c) in row.cells" :class="[columns[c].look, cell.look]" :title="cell.hint">
+            <td v-for="(cell, c) in row.cells" :class="[columns[c].look, cell.look]" :title="cell.hint"
+              :data-title="cell.text ? columns[c].title : null">
               <template v-if="cell.acts">
                 <button v-for="[act, words] in cell.acts" class="act" @click="$emit('act', {stamp, row: r, act})">{{ words }}</button>
               </template>
@@ -67,7 +72,9 @@ export default {
             </td>
           </tr></tbody>
           <tfoot v-if="footer"><tr>
-            <td v-for="(cell, c) in footer" :class="[columns[c].look, cell.look]"><span>{{ cell.text }}</span></td>
+            <td v-for="(cell, c) in footer" :class="[columns[c].look, cell.look]" :data-title="cell.text ? c ? columns[c].title : '' : null">
+              <span>{{ cell.text }}</span>
+            </td>
           </tr></tfoot>
         </table>
       </div>

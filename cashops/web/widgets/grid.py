@@ -75,6 +75,25 @@ def fixed(rows: Sequence[Row], *, links: Links | None = None, empty: str = "", z
     return Table(columns, [{"cells": _cells(row, names, links or {}, zone)} for row in rows], empty)
 
 
+def of_texts(
+    screen: Screen,
+    rows: Mapping[int, Mapping[str, str]],
+    acts: Mapping[str, Callable[[int], Awaitable[None]]],
+    empty: str,
+) -> Table:
+    """A few rows of text by their titles, each with the same buttons, which are given the row's key."""
+
+    async def acted(event: GenericEventArguments) -> None:
+        if not screen.is_drawing:
+            await list(acts.values())[int(event.args["act"])](list(rows)[int(event.args["row"])])
+
+    titles = [title for title in next(iter(rows.values()), ()) if any(row[title] for row in rows.values())]
+    buttons: Cell = {"acts": list(map(list, enumerate(acts)))}
+    body: list[Cell] = [{"cells": [*(cell(row[title]) for title in titles), buttons]} for row in rows.values()]
+    columns = [*(column(title, title=title) for title in titles), {"title": "", "look": "acts"}]
+    return Table(columns, body, empty).on("act", screen.guarded(acted))
+
+
 @dataclass(frozen=True)
 class Act:
     """A button on a row, for those who may call its endpoint."""
@@ -163,6 +182,8 @@ class Grid:
         is_whole = page.total <= page.limit and not paging.filter
         names = [name for name in self.only or page.columns if name in page.columns and name not in self.hide]
         names = [name for name in names if not is_whole or any(row[name] not in (None, "") for row in page.rows)]
+        if "name" in names and all(row.get("bill_unit_id") == row["name"] for row in page.rows):
+            names = [name for name in names if name != "bill_unit_id"]  # many exports know a customer by its name alone
         numeric = {name for name in names if page.columns[name] in ("money", "integer", "number")}
         columns = [column(name, numeric=name in numeric, title=self.titles.get(name)) for name in names]
         zone = self.screen.site.settings.timezone

@@ -17,6 +17,7 @@ from cashops.access.actors import Actor
 from cashops.access.permissions import Forbidden, Need, SignedOut
 from cashops.core.errors import Refused
 from cashops.web import domains, endpoints, scoping, signing_in
+from cashops.web.freshness import freshness
 from cashops.web.guard import credential_of, csrf_token, site_of
 from cashops.web.site import NothingPublished
 from cashops.web.widgets import entity_choice, parts
@@ -136,6 +137,18 @@ def _navigation(screen: Screen, here: Page) -> None:
             _search_box(screen)
 
 
+async def _nothing_yet(screen: Screen, domain: str) -> None:
+    state, owner = (await screen.ask(freshness, domain=domain)).state, permissions.OWNERS.get(domain)
+    title, files = f"No {domain} data yet", url("/upload", domain=domain)
+    if state != "empty":
+        advice = "The line above says how far they have got. This page then fills in by itself."
+        parts.empty("The first files are not loaded yet", advice, ("See the files", files))
+    elif owner in screen.context.actor.roles:
+        parts.empty(title, "This page fills in once a first file is loaded.", ("Upload a file", files))
+    else:
+        parts.empty(title, f"This page fills in once your {owner or 'colleague'} has uploaded a first file.")
+
+
 async def _body(screen: Screen, here: Page, body: ui.element) -> int:
     """Returns the HTTP status."""
     try:
@@ -153,8 +166,7 @@ async def _body(screen: Screen, here: Page, body: ui.element) -> int:
         with body:
             parts.title(here.title)
             if isinstance(error, NothingPublished):
-                way = "Upload a file", url("/upload", domain=error.domain)
-                parts.empty(f"No {error.domain} data yet", "This page fills in once a first file is loaded.", way)
+                await _nothing_yet(screen, error.domain)
                 return 200
             parts.notice(
                 "problem" if isinstance(error, Forbidden) or not isinstance(error, Refused) else "warning",

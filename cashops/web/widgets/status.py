@@ -20,6 +20,10 @@ _STATES = {
     "waiting": (None, "About to update"),
     "current": ("check_circle", "Up to date"),
 }
+_IN_PLAIN_WORDS = {
+    "the inbox has changed": "a file has come or gone",
+    "another domain has published": "other figures have changed",
+}
 _NOT_RUNNING = "Automatic updates are not running. Ask your administrator to start them."
 
 
@@ -77,7 +81,8 @@ class Status:
         behind = [each for each in started if each.state == state]
         if len(behind) < len(started):
             words = f"{' and '.join(each.domain for each in behind).capitalize()}: {words.lower()}"
-        why = list(dict.fromkeys(change for each in behind for change in each.changes if not each.problems))
+        changes = (change for each in behind for change in each.changes if not each.problems)
+        why = list(dict.fromkeys(_IN_PLAIN_WORDS.get(change, change) for change in changes))
         oldest = min(
             (each for each in behind if each.published_at), key=lambda each: str(each.published_at), default=None
         )

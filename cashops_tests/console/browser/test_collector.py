@@ -60,7 +60,10 @@ def start(page, run):
     press(page, "Add a step")
     choose(page, "What is done", "Suspend")
     fill(page, "Add a step to default", Day="35")
+    follow(page, "Worklist")
+    follow(page, "Policy")
     sees(page, "This is a draft")
+    expect(row(page, "Suspend")).to_contain_text("35")
     assert run().live == []
     press(page, "Simulate and publish")
     save(page, "Today 4 customers would enter collections")

@@ -79,7 +79,7 @@ def test_lists_as_other_systems_print_them(text):
         (f"{BILLS}\n1,Alder,2024-03-15,-10\n", "sign=inflow_positive  what is owed has a minus: 10.00 owed"),
         ("Vendor,Invoice,Due date,Amount\nAlder,1,2024-03-15,10\n", "Nothing in it says which bills are paid"),
         (f"{BILLS},description\n1,Alder,2024-03-15,10,Ink\n1,Alder,2024-03-15,10,Pens\n", "invoice_lines=repeat"),
-        (f"{BILLS},status\n1,Alder,2024-03-15,10,Mulling\n", "Is such a bill owed?"),
+        (f"{BILLS},status\n1,Alder,2024-03-15,10,Mulling\n", "Is such an invoice owed?"),
         ("Customer,Invoice,Due date,Open balance\nAlder,1,2024-03-15,10\n", "what customers owe"),
         (f"{BILLS}\n1,Alder,,10\n", "row 2"),
     ],

@@ -117,7 +117,7 @@ a payment status beside a status:
     3,Cedar,2024-02-14,5.00,Draft,Not Paid
     4,Dale,2024-02-14,7.00,Posted,In Payment
 a payment status that is not known:
-  refused: Is such a bill owed
+  refused: Is such an invoice owed
   file: |
     Number,Customer,Due date,Amount due,Status,Payment Status
     1,Alder,2024-02-14,100.00,Posted,Pending

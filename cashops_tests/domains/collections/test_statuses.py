@@ -31,7 +31,7 @@ def test_what_a_status_means(meaning, words):
 
 @pytest.mark.parametrize("word", ["Pending", "Cancelada", "P", "Paid/Void", "Open (on ice)"])
 def test_a_word_that_could_mean_either_is_a_question(word):
-    with pytest.raises(ValueError, match="Is such a bill owed"):
+    with pytest.raises(ValueError, match="Is such an invoice owed"):
         bill_statuses.meaning_of(word, {})
 
 
@@ -55,6 +55,7 @@ def test_a_draft_needs_no_number_customer_or_date(billing, amount):
 def test_unknown_statuses_are_asked_about_together_and_codes_answer(billing):
     billing.snapshot("bills", STATUS, "1,U,2024-02-01,1,Pending", "2,U,2024-02-01,2,On ice", "3,U,2024-02-01,4,9")
     assert 'row 2, column status: "Pending" is not a status' in billing.refusal()
+    assert "--set codes.status.Pending=draft  it is only a draft: 1 row, for 1.00, would not" in billing.refusal()
     assert '`codes: {status: {"On ice": open}}`' in billing.refusal()
     billing.feeds("billing/bills: {codes: {status: {pending: open, On ice: draft, 9: void}}}")
     assert billing.lookup(DUE) == {"1": 1, "2": 0, "3": 0}

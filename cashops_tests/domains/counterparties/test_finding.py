@@ -20,7 +20,11 @@ def test_search_finds_a_name_an_owner_or_a_number_however_it_is_written(register
         "C001,O'Neil & Söhne G.m.b.H.,,,k-77,",
         'C002,"A.B.C. Smith-Jones, Inc.",34-1234568,HE 0318842,,2020-01-01',
     )
-    register.drop("erp", "record_id,legal_name,ein,registration_number", "V1,ABC Smith Jones Inc,341234568,HE318842")
+    register.drop(
+        "erp",
+        "record_id,legal_name,ein,registration_number,other_names",
+        "V1,ABC Smith Jones Inc,341234568,HE318842,Blue Café; Red Inn",
+    )
     register.drop("crm/people", "record_id,name", 'C001,"Demov, Ilya"')
     register.drop("crm/accounts", "account_number,record_id", "GB29 NWBK 6016 1331 9268 19,C001")
     con = built(register, "beneficial_owners", "accounts")
@@ -30,13 +34,14 @@ def test_search_finds_a_name_an_owner_or_a_number_however_it_is_written(register
         **dict.fromkeys(("smithjones", "a b c smith", "Jones, A.B.C."), ("A", "Name")),
         **dict.fromkeys(("c001", "CRM/c001"), ("O", "Id")),
         **dict.fromkeys(("34-1234568", "341234568", "he 0318842"), ("A", "Identifier")),
+        **dict.fromkeys(("blue cafe", "Red Inn"), ("A", "Other name")),
         "K-77": ("O", "Identifier"),
         "ilya demov": ("O", "Owner or officer"),
         "gb29nwbk60161331926819": ("O", "Bank account"),
     }
     found = {text: [(row[1][0], row[-2]) for row in finding.search(con, text).rows()] for text in cases}
     assert found == {text: [expected] for text, expected in cases.items()}
-    assert all(finding.search(con, text).is_empty() for text in ("(.*", "%", "zebra"))
+    assert all(finding.search(con, text).is_empty() for text in ("(.*", "%", "zebra", "blue inn"))
     assert finding.named(con, "CRM/c001").records == [("crm", "C001")]
     with pytest.raises(Refused, match="No counterparty or record is called"):
         finding.named(con, "Ilya Demov")

@@ -30,6 +30,8 @@ _MATCHING = ("pattern_matches", "rule_matches")
 _NEEDED = """entry_no, ledger, unique_id, transaction_id, cash_date, original_date, signed_amount, cash_code,
     gl_account, description, counterparty, is_reversal, excluded_reason, null as status, null as recon_date, moves_cash,
     is_transfer"""
+_SPELLINGS = """with used as materialized (select distinct gl_account from published.cleaned_transactions)
+    from used where account_key(gl_account) in (select account_key(unnest) from unnest($accounts::varchar[]))"""
 
 
 @dataclass(frozen=True)
@@ -105,20 +107,23 @@ def _edited(before: Values, after: Values, table: str) -> pl.DataFrame:
 def _narrow(con: DuckDBPyConnection, before: Values, after: Values) -> None:
     """Only a row that an edited rule matches can move, so only those are categorised."""
     rules, overrides = _edited(before, after, "rules"), _edited(before, after, "overrides")
+    spellings: list[str] = []
     if overrides.is_empty() and rules["type"].is_in(["GL_EXACT", "GL_AND_DESC"]).all():
-        # The commonest edit, for which one pass over the rows is enough.
-        reached = "where account_key(gl_account) in (select account_key(unnest) from unnest($accounts::varchar[]))"
+        # The commonest edit. Given the accounts as the rows spell them, the scan itself passes over all others.
+        spellings = query(con, _SPELLINGS, {"accounts": rules["gl_account"].to_list()})["gl_account"].to_list()
+        reached = f"where gl_account in ({', '.join('?' * len(spellings)) or 'null'})"
     else:
         edited = {"rules_rows": rules, "overrides_rows": overrides, "patterns": input_values.patterns_of(rules)}
         _make(con, _MATCHING, {**after, **edited})
         con.execute("drop view cash.cleaned_transactions")
         reached = "semi join cash.rule_matches using (entry_no)"
     rows = f"create table cash.cleaned_transactions as select {_NEEDED} from published.cleaned_transactions {reached}"
-    run_sql(con, rows, {"accounts": rules["gl_account"].to_list()})
+    con.execute(rows, spellings)
 
 
-def _categorise(con: DuckDBPyConnection, into: str, values: Values) -> None:
-    _make(con, _MATCHING, values)
+def _categorise(con: DuckDBPyConnection, into: str, values: Values, has_patterns: bool) -> None:
+    """`has_patterns` if these rows have just been searched for the same patterns."""
+    _make(con, _MATCHING[has_patterns:], values)
     con.register("rule_rows", values["parameters_rows"])
     con.execute("create or replace table cash.parameters as from rule_rows")
     kept = "ledger, unique_id, cash_date, signed_amount, gl_account, description, parameter, section"
@@ -151,7 +156,9 @@ def of_edit(project: Project, version: Version, published: Values, before: Value
         for name, values in (("before_edit", before), ("after_edit", after)):
             if not is_narrow:
                 _make(con, ("leg_sections", *_CLEANING), values)  # the first is not published
-            _categorise(con, name, values)
+            _categorise(
+                con, name, values, is_narrow and name == "after_edit" and before["patterns"].equals(after["patterns"])
+            )
         con.execute(sql.read("queries/moves"))
         by_month = query(con, sql.read("queries/moved_totals"), {})
         by_line = by_month.group_by("section", "parameter").agg(pl.sum("change"), months=pl.len())

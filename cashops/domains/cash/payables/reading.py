@@ -123,8 +123,9 @@ def _with_statuses(work: Typing, options: FeedOptions) -> None:
     ):
         try:
             meaning = bill_statuses.meaning_of(word, options.codes.get("status", {}))
-        except ValueError as error:
-            raise Refused(Problem(str(error), row=row, column="status", value=word)) from None
+        except ValueError:
+            place = Problem("", row=row, column="status", value=word)
+            raise bill_statuses.asked(place, work.rows.filter("is_bill", status=word)["amount_due"]) from None
         meanings[word] = meaning if meaning in bill_statuses.MEANINGS else None
     said = pl.col("status").replace_strict(meanings, default=None, return_dtype=pl.String)
     # Beside a column of what is open, a day of payment may be that of a part.

@@ -15,10 +15,7 @@ from cashops.domains.cash.columns import DOMAIN
 from cashops.domains.cash.forecast import preview as ahead
 from cashops.domains.cash.rules import former_names, parsing
 from cashops.domains.cash.rules.parsing import Rules
-from cashops.engine.rule_files import RuleFiles
-from cashops.web import formatting
-from cashops.web.freshness import freshness
-from cashops.web.remembered_rules import RememberingFiles
+from cashops.web import formatting, remembered_rules
 from cashops.web.rules.endpoints import Checked, Edit
 from cashops.web.site import RequestContext
 from cashops.web.version_cache import OpenVersion
@@ -35,9 +32,9 @@ _FIGURES = {
 def _as_published(open_version: OpenVersion) -> Values | None:
     def parsed(_: object) -> Values | None:
         paths = {path: bronze.path_of(open_version.project, sha) for path, sha in open_version.version.rules.items()}
-        files: RuleFiles = RememberingFiles({path: kept.read_bytes() for path, kept in paths.items() if kept.exists()})
-        rules = parsing.parse(files)
-        return None if files.problems else moving.values_of(rules)
+        contents = {path: kept.read_bytes() for path, kept in paths.items() if kept.exists()}
+        rules, problems = remembered_rules.parsed(parsing.parse, contents)
+        return None if problems else moving.values_of(rules)
 
     return open_version.remembered("its rules", parsed)
 
@@ -54,7 +51,8 @@ def _of_moves(open_version: OpenVersion, published: Values, before: Values, afte
     found = moving.of_edit(open_version.project, open_version.version, published, before, after)
     net, onto = Decimal(found.by_line["change"].sum()), found.amount
     between = f"Cash stays the same. {formatting.amount(onto)} {after['currency']} moves between lines."
-    effect = _changes_by(net, after["currency"]) if net else between if onto else "Cash and its lines stay the same."
+    unchanged = between if len(found.by_month) else "Cash and its lines stay the same."
+    effect = _changes_by(net, after["currency"]) if net else unchanged
     closed = {row["month"] for row in open_version.rows("select month from cash.closed_months")}
     was, now = (former_names.present_names(side["parameters_rows"]) for side in (before, after))
     renames = {old: new for old, new in now.items() if old not in was}
@@ -101,8 +99,6 @@ def of_edit(context: RequestContext, edit: Edit, difference: str) -> Checked:
         return replace(checked, notes=["Other settings have mistakes, so there is nothing to compare with."])
     before, after, checked = moving.values_of(rules[0]), moving.values_of(rules[1]), replace(checked, moved=0)
     published, changed = _as_published(open_version) or before, moving.differing(before, after)
-    if any("inbox" in change for change in freshness(context, domain=DOMAIN).changes):
-        checked = replace(checked, notes=["A file is waiting to be loaded. Its rows are not in these figures."])
     if "currency" in changed:
         return replace(checked, effect=[f"Every figure is worked out again, in {after['currency']}."])
     if moving.reaches_rows(changed):

@@ -18,7 +18,7 @@ _FORECASTS |= {
     "budget": "From the budget",
     "none": "Not at all",
 }
-_ON_HOLIDAY = {"next": "Moves to the next business day", "previous": "Moves to the one before", "stay": "Stays"}
+ON_HOLIDAY = {"next": "Moves to the next business day", "previous": "Moves to the one before", "stay": "Stays"}
 _ACCOUNT, _SIGNED = Help(is_open=True), Help("Money out is negative, like (2,500).")
 _OF_A_GROUP = Help("Only in a group. If it is blank, every entity.")
 _YES_OR_NO = {"yes": "Yes", "no": "No"}
@@ -125,7 +125,7 @@ RULE_FILES = (
             "first_date": Help(),
             "every_months": Help("Like 6. If it is blank, it happens once.", "Months between"),
             "last_date": Help("Optional."),
-            "on_holiday": Help("Optional.", "On a holiday it", _ON_HOLIDAY),
+            "on_holiday": Help("Optional.", "On a holiday it", ON_HOLIDAY),
             "cash_code": Help("Optional. The account that it moves through."),
         },
     ),

@@ -1,6 +1,7 @@
 """The forms of `rules/cash/settings.yaml`."""
 
 import calendar
+from dataclasses import replace
 from typing import Any, get_args
 
 from cashops.access import permissions
@@ -8,6 +9,7 @@ from cashops.domains.cash.rules.parsing import SETTINGS_FILE
 from cashops.domains.cash.rules.rule_tables import PARAMETERS
 from cashops.domains.cash.rules.settings import CashSettings, Weekday
 from cashops.domains.cash.web import choices
+from cashops.domains.cash.web.rule_files import ON_HOLIDAY
 from cashops.web.declarations import Setting, SettingsForm
 from cashops.web.rules import cells
 from cashops.web.rules.settings import written
@@ -32,12 +34,19 @@ def _opening_amounts(context: RequestContext) -> list[Setting]:
     return [*total, *by_account, Setting("opening_balance.investments", "Investments", "amount", "Optional.")]
 
 
+def _under(group: str, *settings: Setting) -> list[Setting]:
+    return [replace(each, group=group) for each in settings]
+
+
 def _cycle(name: str, *keys: str, of: str = "") -> list[Setting]:
-    return [
-        Setting((*keys, "weekday"), f"Day of {name}{of}", options=_WEEKDAYS),
-        Setting((*keys, "every_weeks"), f"Weeks between {name}s{of}", "number"),
-        Setting((*keys, "anchor"), f"The date of one {name}{of}", "date", "It says which weeks."),
-    ]
+    return _under(
+        f"{name.capitalize()}s{of}",
+        Setting((*keys, "weekday"), "Day of the week", options=_WEEKDAYS),
+        Setting((*keys, "every_weeks"), "Weeks between them", "number"),
+        Setting((*keys, "anchor"), f"The date of one {name}", "date", "It says which weeks."),
+        Setting((*keys, "on_holiday"), "On a holiday it", options=ON_HOLIDAY),
+        Setting((*keys, "lookback_months"), "Months to learn from", "number"),
+    )
 
 
 def _own_cycles(context: RequestContext) -> list[Setting]:
@@ -104,6 +113,18 @@ FORMS = (
         Setting("reconciliation.reference_days", "Days that a check may take to clear", "number"),
     ),
     _form(
+        "sweeps",
+        "Sweeps",
+        "Moves that are not cash flow, such as a zero-balance sweep. What meets all of one entry is left out.",
+        Setting("name", "Name", hint="Like Overnight sweep."),
+        Setting("gl_accounts", "GL accounts", "several", _ACCOUNTS),
+        Setting("pattern", "Words", hint="In the description, like ZBA."),
+        Setting("cash_codes", "Only in bank accounts", "several", offers="cash_code"),
+        Setting("except_cash_codes", "Except in bank accounts", "several", offers="cash_code"),
+        Setting("nets_to_zero", "Warn unless it nets to zero", "flag", default=True),
+        listed_under="prefilters",
+    ),
+    _form(
         "cleaning",
         "Voids and split payments",
         "How the ledger's statuses, GL distributions and clearing accounts are read.",
@@ -117,9 +138,9 @@ FORMS = (
             "Distributions that do not add up",
             options={"fail": "Stop the update", "keep": "Leave the rest on the payment's account"},
         ),
-        Setting("ap_bank.cash_codes", "Bank accounts that only pay suppliers", "several"),
+        Setting("ap_bank.cash_codes", "Bank accounts that only pay suppliers", "several", offers="cash_code"),
         Setting("ap_bank.transfer_accounts", "GL accounts that fund them", "several", _ACCOUNTS),
-        Setting("clearing.cash_codes", "Clearing bank accounts", "several"),
+        Setting("clearing.cash_codes", "Clearing bank accounts", "several", offers="cash_code"),
         Setting("clearing.transfer_accounts", "GL accounts that settle them", "several", _ACCOUNTS),
     ),
     _form(
@@ -128,18 +149,29 @@ FORMS = (
         "For the lines that are forecast by them. A line's own days, where they are given, beat the shared ones.",
         *_cycle("payment run", "forecast.ap"),
         *_cycle("pay day", "forecast.payroll"),
-        Setting(
-            "payables.parameter", "The line that suppliers are paid on", hint="For bills that nothing else places."
+        *_under(
+            "Suppliers",
+            Setting(
+                "payables.parameter",
+                "The line that suppliers are paid on",
+                hint="For supplier bills that nothing else places.",
+                offers="parameter",
+            ),
+            Setting(
+                "payables.terms_days", "Suppliers' usual terms, in days", "number", "For those that have no due date."
+            ),
         ),
-        Setting("payables.terms_days", "Suppliers' usual terms, in days", "number", "For bills that have no date."),
-        Setting("forecast.budget", "The budget that lines are forecast from", hint="If there are several."),
-        Setting(
-            "forecast.error_limit",
-            "Most error that a model may have",
-            "number",
-            "As a multiple of last year's figure's.",
+        *_under(
+            "Models",
+            Setting("forecast.budget", "The budget that lines are forecast from", hint="If there are several."),
+            Setting(
+                "forecast.error_limit",
+                "Most error that a model may have",
+                "number",
+                "As a multiple of last year's figure's.",
+            ),
+            Setting("forecast.chronos", "Pretrained model", hint="Write none to do without it."),
         ),
-        Setting("forecast.chronos", "Pretrained model", hint="Write none to do without it."),
         more=_own_cycles,
     ),
 )

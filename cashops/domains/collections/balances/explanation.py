@@ -59,7 +59,7 @@ def of_unit(con: DuckDBPyConnection, unit: str, as_of: date) -> list[str]:
             f"Billing has no customer {unit}."
             + (f" That is an account, whose customer ids include {hint}." if hint else "")
         )
-    name = f"{unit} ({found[0]['name']})" if found and found[0]["name"] else unit
+    name = f"{unit} ({found[0]['name']})" if found and found[0]["name"] not in (None, "", unit) else unit
     sentences = list(_about_record(con, name, records[-1] if records else None, as_of))
     standings = _rows(con, "eligibility", unit)
     if not standings:

@@ -83,7 +83,7 @@ with conflicts as (
         format('the advice in {} says that invoice {} is being paid', source_file, number)
     from advised
 ), found as (
-    select bill_unit_id, 'conflict' as kind, format('the sources disagree about {} {}', feed, "key") as reason
+    select bill_unit_id, 'conflict' as kind, format('the sources disagree about {} {}', case feed when 'bills' then 'invoice' when 'bill_units' then 'customer' else feed end, "key") as reason
     from conflicted
     union all
     select bill_unit_id, 'vanished_bill', format('invoice {} is not in {}, {}', bill_id, export.source_file, case export.mode

@@ -14,10 +14,10 @@ from cashops.domains.collections.billing.changes import Changes, Version, lack
 from cashops.domains.collections.billing.feeds import OF_REPORTS
 from cashops.domains.collections.billing.reports import columns as report_columns
 from cashops.domains.collections.billing.reports import reading as reports
-from cashops.intake import plain_tables
+from cashops.intake import bill_statuses, plain_tables
 from cashops.intake.layouts import Content, Header
 from cashops.intake.plain_tables import NULLS, Irregular, Shape, each_distinct
-from cashops.intake.questions import Asked
+from cashops.intake.questions import Answer, Asked, Question
 from cashops.intake.reader import MOST_PROBLEMS_PER_FILE, Reading, read_table
 from cashops.intake.sheets import TEXT_SUFFIXES
 from cashops.intake.values import BLANKS, normalised
@@ -207,8 +207,21 @@ def _explained(rows: pl.DataFrame, name: str, cells: Cells, dtype: pl.DataType) 
 
     meanings = each_distinct(rows[name], read, dtype)
     if problems:
-        raise Refused(*problems)
+        refusal = _question(rows, problems[0]) or Refused(problems[0])
+        refusal.problems += problems[1:]
+        raise refusal
     return meanings
+
+
+def _question(rows: pl.DataFrame, place: Problem) -> Asked | None:
+    if place.column == "status" and "amount_due" in rows:
+        return bill_statuses.asked(place, rows.filter(status=place.value)["amount_due"])
+    if place.column == "currency":
+        answers = tuple(Answer(code, f"it stands for {code}") for code in ("USD", "EUR", "GBP"))
+        return Asked(
+            Question(f"codes.currency.{place.value}", "is not a currency. Which is meant?", answers, True, place)
+        )
+    return None
 
 
 def _finished(rows: pl.DataFrame, given: set[str], cells: Cells) -> pl.DataFrame:

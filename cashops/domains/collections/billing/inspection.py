@@ -73,6 +73,10 @@ class BillingInspector(Inspector):
     def find_columns(self, look: Survey, layout: Layout, options: FeedOptions) -> Mapping:
         """A list with one row for each customer has no ids for its contacts, so the customer's serves as both."""
         found = super().find_columns(look, layout, options)
+        if found.lacks("contact_id") and "email" in found.found:
+            found.ask_for_id(
+                "account_id", "name", "No column is plainly an id. Which has the customer as its invoices do?"
+            )
         if found.lacks("contact_id") and (at := found.found.get("account_id")) is not None:
             is_reachable = found.found.keys() & {"email", "phone", "address"}
             if is_reachable and len(set(look.cells(at))) == len(look.cells(at)):

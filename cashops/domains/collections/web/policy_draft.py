@@ -1,17 +1,22 @@
-"""The policy while a person works on it. Its two tables are edited together, and saved only when it is published."""
+"""The policy while a person works on it. Its two tables are edited together, and count only once it is published."""
 
+import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
 
 from cashops.core.errors import Refused
+from cashops.core.files import content_of, write_text
 from cashops.domains.collections.rules.parsing import PROFILES, STEPS
 from cashops.engine.rule_text import RuleText
 from cashops.web.rules import endpoints as rules
+from cashops.web.site import RequestContext
 
 Cells = Mapping[str, str]
 # It asks nothing of billing: a suspension or a write-off is for each company to add.
 _USUAL_PROFILE = {"profile": "default", "entry_amount": "25", "entry_days": "5", "exit_amount": "0"}
-_USUAL_STEPS = ((0, "email", ""), (10, "email", ""), (17, "call", ""), (30, "email", "final"), (40, "call", ""))
+# No step names the final wording, which a customer who is already late would get as the first that they hear.
+_USUAL_STEPS = ((0, "email"), (10, "email"), (17, "call"), (30, "email"), (40, "call"))
 
 
 def _number(cell: str) -> int:
@@ -27,6 +32,10 @@ class PolicyDraft:
     @classmethod
     def of(cls, profiles: rules.Copy, steps: rules.Copy) -> "PolicyDraft":
         return cls((profiles, steps), rules.as_rows(profiles), rules.as_rows(steps))
+
+    @property
+    def contents(self) -> tuple[object, object]:
+        return list(self.profiles.rows().values()), list(self.steps.rows().values())
 
     @property
     def edits(self) -> list[rules.FileEdit]:
@@ -46,8 +55,8 @@ class PolicyDraft:
 
     def start_as_usual(self) -> None:
         self.put_profile(None, _USUAL_PROFILE)
-        for day, action, template in _USUAL_STEPS:
-            self.put_step(_USUAL_PROFILE["profile"], None, {"day": str(day), "action": action, "template": template})
+        for day, action in _USUAL_STEPS:
+            self.put_step(_USUAL_PROFILE["profile"], None, {"day": str(day), "action": action})
 
     def put_profile(self, row: int | None, cells: Cells) -> None:
         """A profile that is renamed takes its steps along."""
@@ -79,3 +88,34 @@ class PolicyDraft:
         in_order = sorted(own, key=lambda each: _number(own[each]["day"]))
         for number, each in enumerate(in_order if in_order != list(own) else (), 1):
             self.steps.put(each, {"step": str(number)})
+
+
+def _path(context: RequestContext) -> Path:
+    return context.project.data / "drafts" / f"policy-{context.user_id}.json"
+
+
+def keep(context: RequestContext, draft: PolicyDraft) -> None:
+    """Each person has one."""
+    texts = map(str, (draft.profiles, draft.steps))
+    kept = [{"from": asdict(copy), "text": text} for copy, text in zip(draft.published, texts, strict=True)]
+    write_text(_path(context), json.dumps(kept))
+
+
+def discard(context: RequestContext) -> None:
+    _path(context).unlink(missing_ok=True)
+
+
+def in_hand(context: RequestContext) -> tuple[PolicyDraft, bool]:
+    """The person's draft, or else the published policy; and whether that has changed since the draft was begun."""
+    fresh = PolicyDraft.of(*(rules.copy(context, path=each.path) for each in (PROFILES, STEPS)))
+    if content := content_of(_path(context)):
+        kept = json.loads(content)
+        profiles, steps = (rules.Copy(**each["from"]) for each in kept)
+        texts = (
+            rules.as_rows(replace(copy, text=each["text"])) for copy, each in zip((profiles, steps), kept, strict=True)
+        )
+        held = PolicyDraft((profiles, steps), *texts)
+        if held.edits and held.contents != fresh.contents:
+            return held, held.published != fresh.published
+        discard(context)
+    return fresh, False

@@ -14,7 +14,7 @@ PROFILES = rule_table(
     Role.COLLECTOR,
     parsing.PROFILES,
     "Policy",
-    "When a customer enters collections, and leaves.",
+    "When a customer enters collections and leaves, and what is done meanwhile.",
     page="/collections/policy",
     help={
         "profile": Help("A name of your choice, like default or key accounts.", "Profile"),

@@ -24,6 +24,8 @@ from cashops.engine.arrivals import folder_of
 from cashops.engine.feeds import Feed, FeedsFile
 from cashops.engine.inspection import SOURCE, FileKind, Inspection, Inspector
 from cashops.intake.layouts import Layout
+from cashops.intake.mapping import Mapping
+from cashops.intake.options import FeedOptions
 from cashops.intake.reader import Reading
 from cashops.intake.survey import Survey
 
@@ -38,6 +40,7 @@ _KINDS = (
     FileKind(feeds.FINDINGS.name, "Audit findings"),
     _WATCHLIST,
 )
+_IDS = {"records": ("record_id", "legal_name"), "watchlists": ("entry_id", "name")}
 _SHOWS_A_WATCHLIST = r"(?i)entry.?id|sanction|watch.?list|barred|black.?list|block.?list|denied"
 
 
@@ -78,6 +81,14 @@ class SourceInspector(Inspector):
             return feeds.TRANSACTIONS.name
         is_called_so = look and re.search(_SHOWS_A_WATCHLIST, " ".join([path.stem, look.title, *look.headers[:1]]))
         return _WATCHLIST.folder if is_called_so or watchlists.is_recognised(content, path.name) else None
+
+    def find_columns(self, look: Survey, layout: Layout, options: FeedOptions) -> Mapping:
+        found = super().find_columns(look, layout, options)
+        if layout.subject in _IDS:
+            found.ask_for_id(
+                *_IDS[layout.subject], "No column is plainly an id. Which tells these apart, in every export?"
+            )
+        return found
 
     def inspect(self, path: Path, folder: str | None, chosen: dict[str, Any]) -> Inspection:
         """Two systems can both export a customers.csv, so a file's name only suggests a source, and its ids decide."""

@@ -40,6 +40,8 @@ WEIGHTS = {
     "other_type": "A person against a company takes",
     "other_legal_form": "Another legal form takes",
 }
+_SHARES = {"name": "Name", "jurisdiction": "Country", "incorporation_date": "Date of incorporation"}
+_SHARES |= {"address": "Address", "counterparty_type": "Type"}
 
 
 def _published(context: RequestContext, table: str, columns: str) -> list[tuple[str, ...]]:
@@ -165,6 +167,12 @@ FORMS = (
             Setting("date_window_days", "Days by which dates of incorporation may differ", "number"),
             Setting("reviews_per_counterparty", "Questions at a time on one counterparty", "number"),
             Setting(
+                "largest_block",
+                "Most records that are all compared with each other",
+                "number",
+                "Of those that share a word or an address. If it is blank, it suits your number of records.",
+            ),
+            Setting(
                 "use_person_id", "Match people by passport or national id", "flag", "Only if you are permitted to."
             ),
         ),
@@ -174,5 +182,17 @@ FORMS = (
         "Weights of the evidence",
         "What each piece of evidence adds to the score of two names, or takes from it.",
         settings=tuple(Setting(f"weights.{name}", label, "number") for name, label in WEIGHTS.items()),
+    ),
+    _resolution(
+        "weighted-mean",
+        "A weighted mean instead",
+        "For a policy that prescribes fixed shares, which add up to 100%. It finds fewer matches.",
+        settings=(
+            Setting("scorer", "Pairs are scored by", options={"rarity": "The evidence", "weighted": "This mean"}),
+            *(Setting(f"weighted.{name}", label, "share") for name, label in _SHARES.items()),
+            Setting(
+                "weighted.missing", "A missing value", options={"zero": "Scores nothing", "renormalise": "Is left out"}
+            ),
+        ),
     ),
 )

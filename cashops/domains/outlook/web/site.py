@@ -15,6 +15,12 @@ _SUM = "select sum({}) as amount, currency from outlook.{} group by currency ord
 
 
 def _choices(context: RequestContext, path: str) -> dict[str, Options]:
+    if path == rules.SETTINGS_FILE:
+        cash = context.published("cash")
+        lines = (
+            cash.rows("select parameter from cash.parameters where section = 'operating' order by 1") if cash else []
+        )
+        return {"parameter": [row["parameter"] for row in lines]}
     counterparties, outlook = context.published("counterparties"), context.published(OUTLOOK)
     if not (counterparties and outlook and may_see_counterparties(context)):
         return {}
@@ -62,7 +68,7 @@ WEB = WebDomain(
             permissions.TREASURER,
             (
                 Setting(
-                    "receipts_parameter", "The line that customers' payments go to", hint="Like Customer receipts."
+                    "receipts_parameter", "The line that customers' payments go to", offers="parameter", is_open=True
                 ),
                 Setting(
                     "billed_share", "How much of that line is invoiced", "share", "If it is blank, it is measured."

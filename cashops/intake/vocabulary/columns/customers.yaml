@@ -7,7 +7,7 @@ account_id: &customer >-
 bill_unit_id: *customer
 contact_id: contact number, contact no
 name: >-
-  contact name, contact, customer name, client name, company name, company, full name, display name, Ansprechpartner,
+  name, contact name, contact, customer name, client name, company name, company, full name, display name, Ansprechpartner,
   Kundenname, Firma, nom, nom du client, raison sociale, nombre, razón social, naam, klantnaam, nome, ragione sociale
 email: >-
   e-mail, e-mail address, billing e-mail, main e-mail, contact e-mail, E-Mail-Adresse, courriel, adresse e-mail, correo,

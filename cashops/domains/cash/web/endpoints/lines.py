@@ -5,7 +5,7 @@ Each gives edits, which /rules/preview-several and /rules/save-several take.
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import reduce
 from typing import Annotated, Any
 
@@ -21,7 +21,7 @@ from cashops.domains.cash.columns import EXCHANGE_EFFECTS, UNCATEGORIZED
 from cashops.domains.cash.rules import former_names
 from cashops.domains.cash.rules.parsing import SETTINGS_FILE
 from cashops.domains.cash.rules.rule_tables import ADJUSTMENTS, BANK_ENTRIES, PARAMETERS, RULE_TABLES, RULES
-from cashops.domains.cash.web import choices
+from cashops.domains.cash.web import choices, merging
 from cashops.domains.cash.web.endpoints import mapping
 from cashops.engine.rule_text import RuleText
 from cashops.web import domains
@@ -52,6 +52,8 @@ class Mapped(BaseModel):
 @dataclass(frozen=True)
 class Drafted:
     edits: list[FileEdit]
+    # What they do besides what was asked.
+    notes: list[str] = field(default_factory=list)
 
 
 class _Tables:
@@ -155,12 +157,6 @@ def rename(context: RequestContext, parameter: Words, to: Words) -> Drafted:
     kept_number, kept = lines.get(to.lower(), (number, old))
     is_merge = kept_number != number
     to = kept["parameter"] if is_merge else to
-    adjusted = [row for row in tables[ADJUSTMENTS.path].rows().values() if is_merge]
-    if any(row["parameter"].lower() in (parameter.lower(), to.lower()) for row in adjusted):
-        raise Refused(
-            "An adjustment is a figure for a whole line, so it would not hold for the two together. "
-            f"Remove these lines' adjustments first (rules/{ADJUSTMENTS.path})."
-        )
     formerly = dict.fromkeys(
         [*former_names.split(kept["formerly"]), *former_names.split(old["formerly"]), old["parameter"]]
     )
@@ -176,7 +172,8 @@ def rename(context: RequestContext, parameter: Words, to: Words) -> Drafted:
         for row in cells.values(context, table):
             if naming := [name for name in columns if (row[name] or "").lower() == parameter.lower()]:
                 tables[table.path].put(row["source_row"], dict.fromkeys(naming, to))
-    return Drafted([*tables.edits(), *_renamed_in_settings(context, old["parameter"], to)])
+    notes = merging.join_adjustments(context, tables[ADJUSTMENTS.path], old["parameter"], to) if is_merge else []
+    return Drafted([*tables.edits(), *_renamed_in_settings(context, old["parameter"], to)], notes)
 
 
 @trial("/cash/bank-entry-draft", permissions.TREASURER)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from cashops.domains.cash.web.endpoints import cash
-from cashops.web import links
+from cashops.web import formatting, links
 from cashops.web.version_cache import Row
 from cashops.web.widgets import charts, parts
 from cashops.web.widgets.grid import Grid
@@ -79,8 +79,10 @@ async def variance(screen: Screen) -> None:
             )
     with parts.card(f"{lines[0]['month']:%B %Y}" if lines else "") as controls:
         with controls:
-            options = {f"{row['month']:%Y-%m}": url(screen.path, month=f"{row['month']:%Y-%m}") for row in months}
-            parts.choices(options, given["month"])
+            options = {
+                formatting.month(row["month"]): url(screen.path, month=f"{row['month']:%Y-%m}") for row in months
+            }
+            parts.choices(options, formatting.month(lines[0]["month"]) if lines else "")
         empty = "That month had no forecast."
         await Grid(screen, cash.variance, given, empty, hide=["month"], links={"actual": links.line}, limit=50).show()
 

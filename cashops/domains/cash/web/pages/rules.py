@@ -11,8 +11,10 @@ from cashops.domains.cash.rules.rule_tables import BANK_ENTRIES, OVERRIDES, PARA
 from cashops.domains.cash.web import choices
 from cashops.domains.cash.web.endpoints import lines, mapping
 from cashops.domains.cash.web.rule_files import SECTIONS
+from cashops.engine.rule_text import RuleText
 from cashops.web import formatting
 from cashops.web.rules import editing
+from cashops.web.rules import endpoints as rule_endpoints
 from cashops.web.rules.showing import show_table
 from cashops.web.version_cache import Row
 from cashops.web.widgets import forms, parts
@@ -122,8 +124,8 @@ async def _rename(screen: Screen, line: Row, *, is_merge: bool) -> None:
     async def drafted(values: Values) -> None:
         if not is_merge and (values["to"] or "").strip().lower() in map(str.lower, others):
             raise Refused("Another line has that name. To join the two, choose Merge.")
-        edits = (await screen.ask(lines.rename, parameter=line["parameter"], **values)).edits
-        await editing.review_several(screen, "this merge" if is_merge else "this name", edits)
+        found = await screen.ask(lines.rename, parameter=line["parameter"], **values)
+        await editing.review_several(screen, "this merge" if is_merge else "this name", found.edits, found.notes)
 
     others = [name for name in await screen.run(choices.parameters) if name != line["parameter"]]
     field = (
@@ -131,10 +133,28 @@ async def _rename(screen: Screen, line: Row, *, is_merge: bool) -> None:
         if is_merge
         else Field("to", value=line["parameter"], label="New name")
     )
-    about = "Its rules, schedules, scenarios, past forecasts and closed months follow."
+    about = "Its rules, schedules, adjustments, scenarios, past forecasts and closed months follow."
     await forms.ask(
         screen, f"{'Merge' if is_merge else 'Rename'} {line['parameter']}", [field], "Preview", drafted, about
     )
+
+
+async def _reorder(screen: Screen, line: Row) -> None:
+    text = rule_endpoints.as_rows(await screen.ask(rule_endpoints.copy, path=PARAMETERS.path, version=line["version"]))
+    beside = {
+        str(row): f"Before {cells['parameter']}"
+        for row, cells in text.rows().items()
+        if row != line["row"] and cells["section"].lower() == line["section"].lower()
+    }
+    original = str(text)
+
+    async def drafted(values: Values) -> None:
+        moved = RuleText(original, PARAMETERS.layout)
+        moved.move(line["row"], int(values["place"]) if values["place"] in beside else None)
+        await editing.review(screen, PARAMETERS.path, line["version"], text=str(moved))
+
+    place = Field("place", value="last", options=beside | {"last": "Last in its section"}, label="It stands")
+    await forms.ask(screen, f"Move {line['parameter']}", [place], "Preview", drafted)
 
 
 @page("/rules/rules", "Rules", "Rules", tab=10)
@@ -146,7 +166,7 @@ async def rules(screen: Screen) -> None:
 async def parameters(screen: Screen) -> None:
     ways = {"Rename": False, "Merge": True}
     acts = [Act(label, lines.rename, partial(_rename, screen, is_merge=is_merge)) for label, is_merge in ways.items()]
-    await show_table(screen, PARAMETERS.path, acts)
+    await show_table(screen, PARAMETERS.path, [*acts, Act("Move", lines.rename, partial(_reorder, screen))])
 
 
 @page("/rules/overrides", "Rules", "Overrides", tab=20)

@@ -14,11 +14,14 @@ from cashops.domains.cash.web.pages import position
 from cashops.web import formatting, links
 from cashops.web.rules import editing
 from cashops.web.rules import endpoints as rule_files
+from cashops.web.version_cache import Row
 from cashops.web.widgets import grid, parts
 from cashops.web.widgets.grid import Act, Cell, Grid, Table
 from cashops.web.widgets.screen import Screen, url
 from cashops.web.widgets.shell import page
 
+_RULE_TYPES = {"GL_EXACT": "Account", "GL_AND_DESC": "Account and words", "GL_RANGE": "Accounts"}
+_RULE_TYPES |= {"CASHCODE": "Bank account", "DESCRIPTION": "Words", "BANK_ENTRY": "The bank's statement"}
 ROUNDED_FROM = 100_000
 
 
@@ -95,6 +98,11 @@ async def statement(screen: Screen) -> None:
         parts.exports(cash.statement_table.path, first=first, last=last, entity=screen.context.entity)
 
 
+def _rule_in_words(row: Row) -> Row:
+    kind, _, conditions = (row["rule"] or "").partition(" ")
+    return {"rule": f"{_RULE_TYPES.get(kind, 'An override' * bool(kind))} {conditions}".strip()}
+
+
 @page("/statement/figure", "Statement", "Figure", by_entity=True)
 async def figure(screen: Screen) -> None:
     parameter, section = screen["parameter"], screen["section"]
@@ -129,7 +137,17 @@ async def figure(screen: Screen) -> None:
     elif parameter and parameter != EXCHANGE_EFFECTS:
         with parts.card("By rule"):
             asked = {"month": month, "parameter": parameter}
-            await Grid(screen, cash.figure_rules, asked, name="rules", links={"rule_id": links.rule}, limit=5).show()
+            await Grid(
+                screen,
+                cash.figure_rules,
+                asked,
+                name="rules",
+                hide=["rule_file", "rule_row"],
+                titles={"rule": "It goes by"},
+                shown_as=_rule_in_words,
+                links={"rule_id": links.rule},
+                limit=5,
+            ).show()
     if not methods:
         is_exchange = parameter == EXCHANGE_EFFECTS or section == "exchange"
         has_exchange = not is_exchange and any(row["section"] == "exchange" for row in lines.rows)

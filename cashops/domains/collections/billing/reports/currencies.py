@@ -58,7 +58,7 @@ def fill_in(work: Typing, options: FeedOptions, home: str, *, is_familiar: bool)
         work.rows = work.rows.with_columns(_CURRENCY.fill_null(code := currencies.the_one_named(codes, where)))
         return [f"it is in {code}, by {where}"]
     elif is_converted and not len(shown) and len(written_in) and (written_in != home).fill_null(False).all():
-        why = f"{quoted(title)} is in the currency of its books, and no bill is in {home}."
+        why = f"{quoted(title)} is in the currency of its books, and no invoice is in {home}."
         raise currencies.which(why, [written_in[0], home])
     elif not (is_familiar or len(shown)):
         currencies.ask_if_written_abroad(work.conventions.get("decimal"), home)

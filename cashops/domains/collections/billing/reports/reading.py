@@ -77,8 +77,8 @@ def _has_headings(sheets: list[Sheet], look: Survey) -> bool:
 def _test_saved_reading(saved: Mapping) -> None:
     if saved.is_chosen("amount_due") and columns.is_running(saved, position := saved.found["amount_due"]):
         raise Refused(
-            f"rules/feeds.yaml takes {quoted(saved.header(position))} for what is due on each bill, but here it is a "
-            "running balance. `cashops inspect FILE --afresh --write` mends the entry."
+            f"rules/feeds.yaml takes {quoted(saved.header(position))} for what is due on each invoice, but here it is "
+            "a running balance. `cashops inspect FILE --afresh --write` mends the entry."
         )
 
 

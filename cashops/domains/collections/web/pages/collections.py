@@ -1,6 +1,8 @@
 """Collections: ageing and results, the worklist, the accounts, and what has gone wrong."""
 
+import re
 from collections.abc import Callable
+from decimal import Decimal
 from functools import partial
 from typing import Any, get_args
 
@@ -28,11 +30,19 @@ _TASKS = {"call": "Call", "confirm": "Confirm a notice", "address": "No address"
 _TASKS |= {"unknown_outcome": "May have left", "unanswered": "No answer", "restore": "Restore?"}
 _SIMPLY_DONE = ("call", "reply", "failure", "unanswered", "restore")
 _FEEDS = {"bills": "Invoices", "bill_units": "Customers"}
+_CONFLICTS = {"snapshot": "They differ", "absent": "Not in the export", "order": "Order unknown"}
+_CONFLICTS |= {"incomplete": "Only a part has come", "failover": "Decided by time"}
 _RANKING = "What may have gone wrong comes first, and then the largest sums that are not expected within 30 days."
 
 
 def _in_bucket(bucket: str) -> Callable[[Row], str]:
     return lambda row: url("/collections/accounts", currency=row["currency"], bucket=bucket)
+
+
+def _in_words(values: str | None) -> str | None:
+    """`amount_due 4969.5000, closed_date blank` becomes `amount due 4,969.50, closed date blank`."""
+    named = values and re.sub(r"(?:^|(?<=, ))[a-z_]+(?= )", lambda name: title(name[0]).lower(), values)
+    return named and re.sub(r"(?<= )-?\d+\.\d{4}(?=,|$)", lambda figure: amount(Decimal(figure[0])), named)
 
 
 def asking(
@@ -243,13 +253,21 @@ async def exceptions(screen: Screen) -> None:
             screen, collections.holds, name="holds", hide=["kind"], links=links.UNIT, acts=[act], limit=10
         ).show()
     with parts.card("Where the sources disagree", "The customer gets no notice, suspension or write-off meanwhile."):
-        acts = [settling("Accept snapshot", True), settling("Keep changes", False)]
+        acts = [settling("Believe the export", True), settling("Keep the changes", False)]
         await Grid(
             screen,
             collections.conflicts,
             empty="The sources agree.",
             name="conflicts",
-            labels={"feed": _FEEDS},
+            titles={
+                "feed": "In",
+                "key": "Id",
+                "changes_say": "The changes say",
+                "snapshot_says": "The full export says",
+            },
+            hide=["seen_at", "source_row"],
+            labels={"feed": _FEEDS, "kind": _CONFLICTS},
+            shown_as=lambda row: {name: _in_words(row[name]) for name in ("changes_say", "snapshot_says")},
             acts=acts,
             limit=10,
         ).show()

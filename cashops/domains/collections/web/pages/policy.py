@@ -3,10 +3,9 @@
 from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
 
-from nicegui.events import GenericEventArguments
-
 from cashops.core.errors import Refused, counted
 from cashops.domains.collections.actions import oversight
+from cashops.domains.collections.web import policy_draft
 from cashops.domains.collections.web.endpoints import collections
 from cashops.domains.collections.web.policy_draft import Cells, PolicyDraft
 from cashops.domains.collections.web.rule_files import DO_NOT_CONTACT, PROFILES, STEPS
@@ -15,53 +14,38 @@ from cashops.web.declarations import RuleFile
 from cashops.web.endpoints import endpoint_of
 from cashops.web.rules import cells as rule_cells
 from cashops.web.rules import editing
-from cashops.web.rules import endpoints as rules
 from cashops.web.widgets import forms, grid, parts, requests
 from cashops.web.widgets.forms import Values
 from cashops.web.widgets.screen import Screen, url
 from cashops.web.widgets.shell import page
 
 Acts = Mapping[str, Callable[[int], Awaitable[None]]]
+_OVERTAKEN = "The published policy has changed since you began. Discard the draft, and begin from that."
 
 
-async def _draft(screen: Screen) -> PolicyDraft:
-    """The one in hand, unless it has no changes or has just been published."""
-    profiles, steps = [await screen.ask(rules.copy, path=each.path) for each in (PROFILES, STEPS)]
-    fresh, held = PolicyDraft.of(profiles, steps), screen.unsaved.get("policy")
-    if not (held and held.edits) or (held.profiles.rows(), held.steps.rows()) == (
-        fresh.profiles.rows(),
-        fresh.steps.rows(),
-    ):
-        screen.unsaved["policy"] = held = fresh
-    assert isinstance(held, PolicyDraft)
-    return held
+async def _change(screen: Screen, draft: PolicyDraft, work: Callable[..., None], *arguments: object) -> None:
+    work(*arguments)
+    await screen.run(partial(policy_draft.keep, draft=draft))
+    screen.close_forms()
+    await screen.redraw()
 
 
 def _table(screen: Screen, file: RuleFile, rows: Mapping[int, Cells], acts: Acts, empty: str) -> None:
-    async def acted(event: GenericEventArguments) -> None:
-        if not screen.is_drawing:
-            await list(acts.values())[int(event.args["act"])](list(rows)[int(event.args["row"])])
-
-    def shown(name: str, text: str) -> grid.Cell:
+    def shown(name: str, text: str) -> str:
         options = file.help[name].options
-        return grid.cell(options.get(text.lower(), text) if isinstance(options, Mapping) else text)
+        return options.get(text.lower(), text) if isinstance(options, Mapping) else text
 
-    names = [name for name in file.help if any(cells[name] for cells in rows.values())]
-    columns = [grid.column(name, title=file.help[name].label or formatting.title(name)) for name in names]
-    buttons: list[grid.Cell] = [{"acts": list(map(list, enumerate(acts)))}]
-    body: list[grid.Cell] = [
-        {"cells": [shown(name, cells[name]) for name in names] + buttons} for cells in rows.values()
-    ]
-    table = grid.Table([*columns, {"title": ""} if len(rows) > 14 else {"title": "", "look": "acts"}], body, empty)
-    table.classes("short" * (len(rows) > 14)).on("act", screen.guarded(acted))
+    titles = {name: own.label or formatting.title(name) for name, own in file.help.items()}
+    texts = {row: {title: shown(name, cells[name]) for name, title in titles.items()} for row, cells in rows.items()}
+    grid.of_texts(screen, texts, acts, empty).classes("short" * (len(rows) > 14))
 
 
-async def _edit(screen: Screen, file: RuleFile, title: str, cells: Cells, put: Callable[[Cells], None]) -> None:
+async def _edit(
+    screen: Screen, file: RuleFile, title: str, cells: Cells, put: Callable[[Cells], Awaitable[None]]
+) -> None:
     async def kept(values: Values) -> None:
         given = {name: value or "" for name, value in values.items()}
-        put(await screen.run(lambda context: rule_cells.for_file(context, file.path, given, is_new=False)))
-        screen.close_forms()
-        await screen.redraw()
+        await put(await screen.run(lambda context: rule_cells.for_file(context, file.path, given, is_new=False)))
 
     await forms.ask(screen, title, await editing.fields(screen, file.path, cells), "Keep in the draft", kept)
 
@@ -79,7 +63,7 @@ async def _simulate(screen: Screen) -> None:
 
 def _controls(screen: Screen, draft: PolicyDraft) -> None:
     async def discard() -> None:
-        del screen.unsaved["policy"]
+        await screen.run(policy_draft.discard)
         await screen.redraw()
 
     async def publish() -> None:
@@ -100,13 +84,13 @@ def _controls(screen: Screen, draft: PolicyDraft) -> None:
 
 @page("/collections/policy", "Collections", "Policy", tab=40)
 async def policy(screen: Screen) -> None:
-    draft, may_edit = await _draft(screen), editing.may_edit(screen, PROFILES.path)
+    (draft, is_overtaken), may_edit = await screen.run(policy_draft.in_hand), editing.may_edit(screen, PROFILES.path)
     profiles, screen.is_waiting = draft.profiles.rows(), False
     chosen = next((name for name in draft.names if name == screen["profile"]), next(iter(draft.names), ""))
-    steps = draft.steps_of(chosen)
+    steps, change = draft.steps_of(chosen), partial(_change, screen, draft)
 
-    async def change(work: Callable[..., None], *arguments: object) -> None:
-        work(*arguments)
+    async def show_steps(row: int) -> None:
+        screen.remember(profile=profiles[row]["profile"])
         await screen.redraw()
 
     def put_profile(row: int | None, cells: Cells) -> None:
@@ -115,25 +99,26 @@ async def policy(screen: Screen) -> None:
 
     async def edit_profile(row: int | None = None) -> None:
         title = "Edit the profile" if row else "Add a profile"
-        await _edit(screen, PROFILES, title, profiles.get(row or 0, {}), partial(put_profile, row))
+        await _edit(screen, PROFILES, title, profiles.get(row or 0, {}), partial(change, put_profile, row))
 
     async def edit_step(row: int | None = None) -> None:
         title = f"{'Edit a step of' if row else 'Add a step to'} {chosen}"
-        await _edit(screen, STEPS, title, steps.get(row or 0, {}), partial(draft.put_step, chosen, row))
+        await _edit(screen, STEPS, title, steps.get(row or 0, {}), partial(change, draft.put_step, chosen, row))
 
     with parts.heading("Policy", "Who is chased, and how. Nothing that you change here counts until you publish it."):
         _controls(screen, draft)
     await requests.on_this_page(screen, [oversight.Replan.name])
     parts.notice(
-        "warning", ["This is a draft. It is lost if you leave the page before you publish it."] * bool(draft.edits)
+        "warning", ["This is a draft. It is kept for you until you publish or discard it."] * bool(draft.edits)
     )
+    parts.notice("problem", [_OVERTAKEN] * is_overtaken)
     with parts.card("Profiles", "A customer gets the one that best fits its segment and currency.") as controls:
         with controls:
             if may_edit:
                 parts.button(screen, "Add a profile", edit_profile)
             if may_edit and not profiles:
                 parts.button(screen, "Start from the usual policy", partial(change, draft.start_as_usual), main=True)
-        acts = {"Steps": lambda row: change(lambda: screen.remember(profile=profiles[row]["profile"]))}
+        acts: Acts = {"Steps": show_steps}
         editable: Acts = {"Edit": edit_profile, "Remove": partial(change, draft.remove_profile)}
         _table(
             screen,

@@ -11,6 +11,11 @@ from cashops.web.widgets.screen import Screen, url
 from cashops.web.widgets.shell import page
 
 _LANGUAGES = {"English": "en", "German": "de", "French": "fr", "Spanish": "es"}
+_HOW = (
+    "Write what you like. These are filled in: {{contact_name}}, {{account_name}}, {{amount}}, {{currency}}, "
+    "{{days_overdue}}, {{oldest_due_date}}, {{today}} and {{company.name}}. Keep the lines that say include: "
+    "they give the list of invoices, and how to pay."
+)
 
 
 @page("/collections/templates", "Collections", "Wording", tab=50)
@@ -29,7 +34,7 @@ async def templates(screen: Screen) -> None:
         forms.narrowing(screen, [Field("unit", label="For this customer id")], "Preview")
     parts.notice("warning", [trouble] if trouble else [])
     with parts.box("heading"):
-        parts.choices({each: screen.url(template=each) for each in notice.templates}, name)
+        parts.choices({each.capitalize(): screen.url(template=each) for each in notice.templates}, name.capitalize())
         parts.choices({label: screen.url(language=code) for label, code in _LANGUAGES.items()}, language)
     with parts.box("pair"):
         whom = f"For {screen['unit']}." if screen["unit"] and not trouble else "For an invented customer."
@@ -39,5 +44,5 @@ async def templates(screen: Screen) -> None:
             with controls:
                 parts.link("History", url("/rules/history", path=path))
                 if editing.may_edit(screen, path):
-                    parts.button(screen, "Edit", lambda: editing.edit_text(screen, copy))
+                    parts.button(screen, "Edit", lambda: editing.edit_text(screen, copy, _HOW))
             parts.text(copy.text or "There is none in this language yet.", "letter", "div")

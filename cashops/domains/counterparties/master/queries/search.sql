@@ -12,6 +12,18 @@ with found as (
     where upper(record_id) = $text or counterparty_id = $text
         or (contains($text, '/') and upper(source || '/' || record_id) = $text)
     union all
+    {% if has_records %}
+    select counterparty_id, 'Other name', false
+    from (
+        select record_key, unnest(string_split(other_names, '; ')) as other_name
+        -- An earlier release published no such column.
+        from (from counterparties.records union all by name select null::varchar as other_names where false)
+        where other_names is not null
+    )
+    join counterparties.entity_members using (record_key)
+    where {{ has_words("other_name") }}
+    union all
+    {% endif %}
     select counterparty_id, 'Owner or officer', false
     from counterparties.beneficial_owners
     where {{ has_words("owner_name") }}

@@ -14,6 +14,7 @@ from cashops.domains.counterparties.web.links import Link, source_rows, to_cards
 from cashops.domains.counterparties.web.withholding import WITHHELD
 from cashops.web import formatting, links
 from cashops.web.endpoints import endpoint_of
+from cashops.web.site import NothingPublished
 from cashops.web.version_cache import Row
 from cashops.web.widgets import charts, forms, parts, requests
 from cashops.web.widgets.forms import Field
@@ -281,6 +282,8 @@ async def investigations(screen: Screen) -> None:
             await screen.run(
                 lambda context: counterparties.investigation(context, **{k: v for k, v in given.items() if v})
             )
+        except NothingPublished:
+            raise
         except Refused as refusal:  # the filters stay, so that they can be corrected
             parts.notice("warning", sentences(refusal))
             return

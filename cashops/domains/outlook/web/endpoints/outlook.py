@@ -35,9 +35,10 @@ def receipts(context: RequestContext, account_id: str | None = None, currency: s
     """What each open bill is expected to bring, largest first."""
     rows = """
         select
-            bill_id, bill_unit_id, currency, due_date, balance, disputed, promised, expected_30_days, expected_90_days,
-            expected_on
+            bill_id, bill_unit_id, name, currency, due_date, balance, disputed, promised, expected_30_days,
+            expected_90_days, expected_on
         from outlook.expected_receipts
+        left join (select key as account_id, name from outlook.links where kind = 'account') using (account_id)
         where coalesce(account_id = $account, true) and coalesce(currency = $currency, true)
         order by balance desc, bill_id"""
     return Query(context.open_version(OUTLOOK), rows, {"account": account_id, "currency": currency})
