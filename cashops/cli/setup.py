@@ -39,12 +39,12 @@ def demo(
     folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="By default, the project folder.")] = Path(),
     transactions: Annotated[int, typer.Option(min=5_000, help="About how many to make.")] = 40_000,
     seed: Annotated[int, typer.Option(min=0, help="The same seed and day give the same data.")] = 1,
-    serve: Annotated[bool, typer.Option("--up/--no-up", help="Whether to start the servers afterwards.")] = True,
-    train: Annotated[bool, typer.Option(help="Without training, the seasonal baseline stands in.")] = True,
+    serve: Annotated[bool, typer.Option("--up/--no-up", help="Whether to start the servers.")] = True,
+    train: Annotated[bool, typer.Option(help="With --no-up, whether to train. Under `up`, a sensor does.")] = True,
     port: ConsolePort = 8080,
     dagster_port: DagsterPort = 3000,
 ) -> None:
-    """Fill a project with synthetic data, run everything, then do `up`. Refuses one with real inputs."""
+    """Fill a project with synthetic data, run everything, and do `up`. Refuses one with real inputs."""
     from cashops.admin import demo as filling
     from cashops.domains.collections.demo import billing_story
 
@@ -53,17 +53,26 @@ def demo(
     day = today(project)
     with output.progress("Making the demo's data"):
         earlier = filling.fill(project, day, transactions, seed)
+
+    def first_figures() -> None:
         # One run from last month leaves a forecast on record, so that the newest actual has a variance.
-        output.note(f"Running cash as of {earlier}, to have a forecast to compare with")
-        launching.launch(project, "cash", earlier)
-        # And one of counterparties leaves something for --as-known-on to show.
-        launching.launch(project, "counterparties", day - timedelta(weeks=3))
-        # Notices would wait for any statement that cash has not read, so the later ones come afterwards.
-        billing_story.play(project, day)
-        filling.catch_up(project)
-        # Today's worklist is ranked by what the outlook expects.
-        launching.launch(project, "outlook", day)
-    if not all(running.run_domains(project, list(FRONTS), day, train)):
-        raise typer.Exit(1)
+        with output.progress(f"Running cash as of {earlier}, to have a forecast to compare with"):
+            launching.launch(project, "cash", earlier)
+
+    def the_rest() -> None:
+        with output.progress("Playing the demo's last weeks"):
+            # One of counterparties leaves something for --as-known-on to show.
+            launching.launch(project, "counterparties", day - timedelta(weeks=3))
+            # Notices would wait for any statement that cash has not read, so the later ones come afterwards.
+            billing_story.play(project, day)
+            filling.catch_up(project)
+            # Today's worklist is ranked by what the outlook expects.
+            launching.launch(project, "outlook", day)
+        if not all(running.run_domains(project, list(FRONTS), day, train and not serve)):
+            raise typer.Exit(1)
+
     if serve:
-        up.serve(project, port, dagster_port)
+        up.serve(project, port, dagster_port, stages=(first_figures, the_rest))
+    else:
+        first_figures()
+        the_rest()

@@ -5,10 +5,9 @@ import json
 import signal
 import socket
 import sys
-import sysconfig
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -31,7 +30,8 @@ HOST = "127.0.0.1"
 START_SECONDS = 300
 # Dagster and its runs give way to the console, where a person is waiting.
 DAGSTER_NICENESS = 9
-TURN_SECONDS, TURNS_BETWEEN_TIDYING = 0.5, 60
+TURN_SECONDS, TURNS_BETWEEN_TIDYING = 1, 60
+Stage = Callable[[], None]
 
 
 def _require_free(host: str, port: int, option: str) -> None:
@@ -96,7 +96,7 @@ def _watch(project: Project, children: list[Child], tidy: Callable[[], None]) ->
                 output.problems([told])
 
 
-def _announce(project: Project, port: int, dagster_port: int) -> None:
+def _announce_console(project: Project, port: int) -> None:
     from cashops.access import users
 
     url = settings.load_or_default(project).console.url or f"http://{HOST}:{port}"
@@ -105,13 +105,19 @@ def _announce(project: Project, port: int, dagster_port: int) -> None:
         output.result(
             f"Nobody has signed in yet. This link works once, and makes you its first user:\n  {url}/join/{secret}"
         )
+
+
+def _announce_dagster(project: Project, dagster_port: int) -> None:
     dagster_url = settings.load_or_default(project).console.dagster_url or f"http://{HOST}:{dagster_port}"
     output.result(f"The Dagster UI, with the same sign-in, is at {dagster_url}")
     output.result(f"Watching {project.rules} and {project.inbox}. Ctrl-C stops everything.")
 
 
-def serve(project: Project, port: int, dagster_port: int, host: str = HOST, ui_host: str = HOST) -> None:
-    from cashops.orchestration import launching
+def serve(
+    project: Project, port: int, dagster_port: int, host: str = HOST, ui_host: str = HOST, stages: Sequence[Stage] = ()
+) -> None:
+    """The console is announced after the first of the `stages`, and sensors start after the last."""
+    from cashops.orchestration import launching, sensors
 
     if locks.is_held(project, "up"):
         raise Refused(f"`cashops up` is already running for {project.root}.")
@@ -130,25 +136,32 @@ def serve(project: Project, port: int, dagster_port: int, host: str = HOST, ui_h
         write_text(workspace, json.dumps({"load_from": [{"grpc_server": location}]}))
         children: list[Child] = []
 
-        def start(name: str, program: str, *arguments: str, niceness: int = DAGSTER_NICENESS) -> None:
-            path = Path(sysconfig.get_path("scripts"), program)
-            children.append(Child(project, name, path, *arguments, niceness=niceness))
+        def start(name: str, module: str, *arguments: str, niceness: int = DAGSTER_NICENESS) -> None:
+            # -P keeps the current folder off the import path.
+            command = (sys.executable, "-P", "-m", f"cashops.{module}", *arguments)
+            children.append(Child(project, name, *command, niceness=niceness))
             stack.callback(children[-1].stop)
 
         output.note("Starting the console and Dagster…")
         quiet = ("--log-level", "warning")
-        # -P keeps the current folder off the import path.
-        console = ("-P", "-m", "cashops.console", str(project.root), str(port), f"http://{HOST}:{dagster_port}", host)
-        start("console", sys.executable, *console, niceness=0)
-        code = ("api", "grpc", "-m", "cashops.definitions", "--socket", code_socket, *quiet)
-        start("code-server", sys.executable, "-P", "-m", "cashops.orchestration.internals.code_server", *code)
+        start("console", "console", str(project.root), str(port), f"http://{HOST}:{dagster_port}", host, niceness=0)
+        for number, stage in enumerate(stages):
+            stage()
+            if not number:
+                _await((host, port), children)
+                _announce_console(project, port)
+        # Each sensor's tick takes a worker for as long as it watches.
+        code = ("api", "grpc", "-m", "cashops.definitions", "--socket", code_socket, "--max-workers", "16", *quiet)
+        start("code-server", "orchestration.internals.code_server", *code)
         _await(code_socket, children)
-        start("daemon", "dagster-daemon", "run", "-w", str(workspace), *quiet)
-        ui = ("-P", "-m", "cashops.cli.dagster_ui", str(project.root), str(workspace), ui_host, str(dagster_port))
-        start("webserver", sys.executable, *ui)
+        start("daemon", "orchestration.internals.daemon", "run", "-w", str(workspace), *quiet)
+        stack.enter_context(locks.holding(project, sensors.LONG_WATCH_LOCK))
+        start("webserver", "cli.dagster_ui", str(project.root), str(workspace), ui_host, str(dagster_port))
         _await((ui_host, dagster_port), children)
         _await((host, port), children)
-        _announce(project, port, dagster_port)
+        if not stages:
+            _announce_console(project, port)
+        _announce_dagster(project, dagster_port)
         _watch(project, children, tidy)
     output.note("Stopped.")
 

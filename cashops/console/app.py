@@ -1,21 +1,18 @@
 """Assembles the web application."""
 
 from importlib.metadata import version
-from pathlib import Path
 
 from fastapi import FastAPI, Request
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
-from cashops.console import api
+from cashops.console import STATIC, api
 from cashops.core import operations, versions
 from cashops.core.errors import Refused
 from cashops.web import signing_in
 from cashops.web.endpoints import PREFIX
 from cashops.web.guard import Guard, site_of
 from cashops.web.site import Site
-
-STATIC = Path(__file__).with_name("static")
 
 
 async def _health() -> dict[str, str]:

@@ -16,7 +16,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from cashops.access import permissions
 from cashops.access.credentials import Kind
 from cashops.access.permissions import SignedOut
-from cashops.console.app import STATIC
+from cashops.console import STATIC
 from cashops.web import guard, signing_in
 from cashops.web.site import Site
 

@@ -9,13 +9,13 @@ import dagster as dg
 
 from cashops.core import backoff, locks, operations, runs
 from cashops.core.project import Project
+from cashops.orchestration import file_events
 from cashops.orchestration.resources import ProjectResource
 
-# The daemon ticks every five seconds at best, so each tick keeps watch for most of that.
-WATCH_SECONDS = 4.5
-POLL_SECONDS = 0.2
-# A look that costs more, such as at a very full inbox, is taken less often.
-MOST_OF_A_CORE = 0.025
+# Each tick keeps watch for a while, since a tick costs far more than waiting does. The daemon cannot stop until it
+# ends, so it is long only while `up` holds this lock, which it gives up first.
+WATCH_SECONDS, LONG_WATCH_SECONDS, LONG_WATCH_LOCK = 4.5, 45, "watching"
+SECOND_LOOK_SECONDS = 0.05
 FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS = 10, 3600
 # A run takes its lock just after it starts, and gives it up just before it ends.
 SILENCE_SECONDS = {dg.DagsterRunStatus.STARTED: 20, dg.DagsterRunStatus.CANCELING: 20}
@@ -60,11 +60,12 @@ def _watch(
     context: dg.SensorEvaluationContext, project: Project, job: str, work: Callable[[Project], PendingRun | None]
 ) -> dg.RunRequest | dg.SkipReason:
     """Finding the same work twice means that its run crashed, so the next try waits, and for longer each time."""
-    deadline = time.monotonic() + WATCH_SECONDS
+    is_long = locks.is_held(project, LONG_WATCH_LOCK)
+    looks = file_events.moments(project, time.monotonic() + (LONG_WATCH_SECONDS if is_long else WATCH_SECONDS))
     asked = json.loads(context.cursor or "{}")
     previous, running = None, True
+    next(looks)
     while True:
-        began = time.thread_time()
         running = running and is_running(context.instance, project, job)
         wanted, request = (None if running else work(project)) or (None, None)
         if wanted and (running := is_running(context.instance, project, job)):
@@ -80,12 +81,11 @@ def _watch(
             return request
         else:
             skip = "A run is in progress." if running else "Nothing has changed."
-        is_new = wanted and not previous
-        pause = POLL_SECONDS if is_new else max(POLL_SECONDS, (time.thread_time() - began) / MOST_OF_A_CORE)
-        if time.monotonic() + pause > deadline and not is_new:
+        if wanted and not previous:
+            time.sleep(SECOND_LOOK_SECONDS)
+        elif not next(looks, False) or (is_long and not locks.is_held(project, LONG_WATCH_LOCK)):
             return dg.SkipReason(skip)
         previous = wanted
-        time.sleep(pause)
 
 
 def watching(

@@ -14,11 +14,12 @@ from cashops_tests.benchmarks import (
     group,
     receipts,
     soak,
+    waiting,
 )
 
 BENCHMARKS = {
     each.__name__: each
-    for domain in (cash, collections, application, counterparties, forecast, group, receipts, console)
+    for domain in (cash, waiting, collections, application, counterparties, forecast, group, receipts, console)
     for each in domain.BENCHMARKS
 }
 # It takes an hour, and so runs only when it is named.

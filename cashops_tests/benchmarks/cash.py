@@ -1,23 +1,16 @@
 """The cash benchmarks. Each is given an empty folder."""
 
-import signal
-import subprocess
 import sys
-import time
 from datetime import UTC, datetime
 
-from cashops.core import versions
 from cashops_tests.benchmarks import cash_data
 from cashops_tests.benchmarks.measuring import (
     CASHOPS,
     empty_chain,
-    free_port,
     measure,
     median,
     query,
     report,
-    stock_event_log,
-    wait_for,
 )
 
 MILLION = 1_000_000
@@ -38,42 +31,19 @@ def first_load_and_edits(project, transactions, targets):
     report("The empty chain", median(empty))
     report(f"First load of {transactions:,} transactions", first, median(empty), targets[0])
     report("A rule edit on them", median(edits), median(empty), targets[1])
+    return first
 
 
 def chain(folder):
-    first_load_and_edits(cash_data.demo_ledger(folder / "ours", MILLION, TODAY), MILLION, (4, 1.5))
-    project = cash_data.demo_ledger(folder / "stock", MILLION, TODAY)
-    with stock_event_log(project):
-        first_load_and_edits(project, MILLION, (4, 1.5))
+    project = cash_data.demo_ledger(folder, MILLION, TODAY)
+    first = first_load_and_edits(project, MILLION, (4, 1.5))
+    bare = measure(sys.executable, "-m", "cashops_tests.benchmarks.bare_cash", project.root)
+    report("Bare DuckDB: read, categorise, sum and write", bare)
+    report("The first load beside that", first, bare, 3)
 
 
 def large(folder):
     first_load_and_edits(cash_data.demo_ledger(folder, 10 * MILLION, TODAY), 10 * MILLION, (None, None))
-
-
-def up(folder):
-    for transactions in (40_000, MILLION):
-        project = cash_data.demo_ledger(folder / str(transactions), transactions, TODAY)
-        with (project.rules / "cash/settings.yaml").open("a") as settings:
-            settings.write("  precedence: []\n")  # no training
-        run_cash(project.root)
-        command = [CASHOPS, "-C", project.root, "up", "--port", str(free_port()), "--dagster-port", str(free_port())]
-        waits = []
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server:
-            try:
-                for pause in (25, 11, 12, 13, 14):  # uneven, to fall at different points of the daemon's loop
-                    time.sleep(pause)
-                    before, started = versions.numbers(project, "cash"), time.monotonic()
-                    cash_data.edit_a_rule(project)
-                    wait_for(lambda: versions.numbers(project, "cash") != before, 120)  # noqa: B023
-                    waits.append(time.monotonic() - started)
-            finally:
-                server.send_signal(signal.SIGINT)
-        name = f"Saved rule to statement under up, {transactions:,}"
-        print(
-            f"{name:<52}{sorted(waits)[2]:7.1f} s  (from {min(waits):.1f} to {max(waits):.1f}; the aim is 5)",
-            flush=True,
-        )
 
 
 def messy(folder):
@@ -112,4 +82,4 @@ def reconcile(folder):
     report("Reconcile alone, a million a side", alone[1], alone[0], 12)
 
 
-BENCHMARKS = (chain, up, messy, importing, reconcile, large)
+BENCHMARKS = (chain, messy, importing, reconcile, large)

@@ -61,7 +61,12 @@ def test_sensors_publish_a_drop_and_an_edit_and_ctrl_c_stops_everything(tmp_path
         graphql, runs_asked = f"http://127.0.0.1:{port}/graphql", {"query": "{runsOrError {... on Runs {count}}}"}
         assert httpx.post(graphql, json=runs_asked).status_code == 401
         reader = {"Authorization": f"Bearer {secret_for(books.project, 'analyst')}"}
-        assert httpx.post(graphql, json=runs_asked, headers=reader).json()["data"]["runsOrError"]["count"] >= 3
+        assert (
+            httpx.post(graphql, json=runs_asked, headers=reader, timeout=PATIENCE).json()["data"]["runsOrError"][
+                "count"
+            ]
+            >= 3
+        )
         change = {"query": "mutation {reloadWorkspace {__typename}}"}
         assert "UnauthorizedError" in httpx.post(graphql, json=change, headers=reader).text
         [_, _, link] = (server.stdout.readline().strip() for _ in range(3))

@@ -46,7 +46,7 @@ class Daemon:
 @pytest.fixture
 def daemon(books, monkeypatch):
     monkeypatch.setattr(sensors, "WATCH_SECONDS", 0)
-    monkeypatch.setattr(sensors, "POLL_SECONDS", 0)
+    monkeypatch.setattr(sensors, "SECOND_LOOK_SECONDS", 0)
     books.as_of = settings.load(books.project).today(datetime.now(UTC))
     books.map(Sales="4000 operating")
     with dg.DagsterInstance.ephemeral() as instance:
