@@ -11,20 +11,11 @@ if __name__ == "__main__":
     with duckdb.connect() as con, tempfile.TemporaryDirectory() as folder:
         con.execute(
             """create table categorized as
-            with ledger as (
-                from read_csv($exports, union_by_name = true, all_varchar = true)
-                union all by name
-                select columns(*)::varchar from read_parquet($history)
-            )
-            select ledger.* replace (amount::decimal(18, 4) as amount, post_date::date as post_date), parameter
-            from ledger
+            select ledger.*, parameter
+            from read_csv($ledger) as ledger
             left join (from read_csv($rules, all_varchar = true) where type = 'GL_EXACT') using (gl_account)""",
-            {
-                "exports": list(map(str, root.glob("data/inbox/cash/transactions/*.csv"))),
-                "history": list(map(str, root.glob("data/inbox/cash/history/*.parquet"))),
-                "rules": str(root / "rules/cash/rules.csv"),
-            },
+            {"ledger": str(root / "plain.csv"), "rules": str(root / "rules/cash/rules.csv")},
         )
         con.execute("copy categorized to ?", [f"{folder}/rows.parquet"])
-        months = "select date_trunc('month', post_date), parameter, sum(amount) from categorized group by all"
+        months = "select date_trunc('month', cash_date), parameter, sum(amount) from categorized group by all"
         con.execute(f"copy ({months}) to ?", [f"{folder}/months.parquet"])

@@ -3,6 +3,7 @@
 import sys
 from datetime import UTC, datetime
 
+from cashops.core import versions
 from cashops_tests.benchmarks import cash_data
 from cashops_tests.benchmarks.measuring import (
     CASHOPS,
@@ -37,6 +38,9 @@ def first_load_and_edits(project, transactions, targets):
 def chain(folder):
     project = cash_data.demo_ledger(folder, MILLION, TODAY)
     first = first_load_and_edits(project, MILLION, (4, 1.5))
+    rows = "select unique_id, cash_date, amount, cash_code, gl_account, description, counterparty, reference"
+    with versions.connect(project, [("cash", versions.current(project, "cash"))]) as con:
+        con.sql(f"{rows} from cash.merged_transactions").pl().write_csv(project.root / "plain.csv")
     bare = measure(sys.executable, "-m", "cashops_tests.benchmarks.bare_cash", project.root)
     report("Bare DuckDB: read, categorise, sum and write", bare)
     report("The first load beside that", first, bare, 3)

@@ -7,8 +7,9 @@ import numpy as np
 import polars as pl
 import pytest
 
-from cashops.domains.cash.calendar import add_months
+from cashops.domains.cash.calendar import add_months, months_between
 from cashops.domains.cash.forecast import intervals, risk
+from cashops.domains.cash.forecast.history import History
 from cashops_tests.domains.cash.ledgers import HEADER, daily, figures, methods, monthly, store_training
 
 FIRST = date(2020, 1, 1)
@@ -127,7 +128,8 @@ def test_the_balances_interval_holds_as_many_though_errors_offset_and_persist(pe
     noise = np.random.default_rng(2)
     inside = []
     for _ in range(30):
-        widths = np.quantile(risk.drift(simulated(noise, 4, persistence), 1), 0.9, axis=0)
+        errors = simulated(noise, 4, persistence).with_columns(error=(pl.col("actual") - pl.col("amount")).cast(float))
+        widths = np.quantile(risk.drift(errors, 1), 0.9, axis=0)
         steps = persistence**0.5 * noise.standard_normal((50, 1)) + (1 - persistence) ** 0.5 * noise.standard_normal(
             (50, 12)
         )
@@ -155,3 +157,11 @@ def test_the_chance_of_a_breach_says_when(books):
     said = books.said("cash_stays_above_the_limits")
     assert "below the minimum balance by the end of June 2024" in said
     assert "Days Cash on Hand is below 180 by the end of March 2024" in said
+
+
+def test_an_old_error_counts_for_more_once_the_business_has_grown():
+    months = months_between(date(2022, 1, 1), date(2023, 12, 1))
+    flows = pl.DataFrame({"cash_date": months, "amount": [-100] * 12 + [-250] * 12})
+    history = History(months, flows.with_columns(parameter=pl.lit("Pay"), direction=pl.lit("outflow")))
+    errors = pl.DataFrame({"origin": [date(2022, 10, 1), date(2023, 10, 1)], "error": [10, 10]})
+    assert errors.select(history.in_todays_terms(pl.col("error"), errors["origin"])).to_series().to_list() == [25, 10]

@@ -246,6 +246,8 @@ def test_an_entitys_view_has_nothing_of_the_others_and_it_closes_by_itself(books
 def test_a_rent_in_the_days_that_an_entitys_ledger_lacks_counts_once_and_is_not_missing(books, uk_through):
     (books.project.inbox / "cash/transactions/a.csv").unlink()
     daily(books, uk_through)
+    lines = books.project.rules / "cash/parameters.csv"
+    lines.write_text(lines.read_text().replace("seasonal", "auto"))
     rents = [f"{month}-05" for month in ("2023-10", "2023-11", "2023-12", "2024-01", "2024-02", "2024-03")]
     books.drop(LEDGER, *(f"r{day},{day},-200,UK_OP,6000,Oak" for day in rents if day <= uk_through), name="rent.csv")
     april = "select closing_cash from cash.entity_position_daily where cash_date = '2024-04-30' and entity = 'UK'"

@@ -15,6 +15,7 @@ from cashops.domains.cash.statement.boundary import Boundary
 
 Series = tuple[str, str]
 LONGEST_HISTORY_MONTHS = 120
+SIZE_MONTHS, MOST_GROWN = 6, 3
 
 
 def sign_of(series: Series) -> int:
@@ -77,6 +78,17 @@ class History:
     @cached_property
     def by_month(self) -> dict[Series, dict[date, Decimal]]:
         return self._totals(pl.col("cash_date").dt.month_start())
+
+    def in_todays_terms(self, error: pl.Expr, origins: pl.Series) -> pl.Expr:
+        """A backtest's error, grown or shrunk as the money that moves in a month has since its `origin`."""
+        moved = [sum(abs(float(own.get(month, 0))) for own in self.by_month.values()) for month in self.months]
+
+        def usual(end: int) -> float:
+            return float(np.mean(moved[:end][-SIZE_MONTHS:])) or 1.0
+
+        ratios = {origin: usual(len(moved)) / usual(self.months.index(origin)) for origin in origins.unique()}
+        grown = pl.col("origin").replace_strict(ratios, return_dtype=pl.Float64).clip(1 / MOST_GROWN, MOST_GROWN)
+        return error.cast(pl.Float64) * grown
 
     def own_months(self, series: Series) -> list[date]:
         """From the first in which it moved."""

@@ -15,9 +15,9 @@ import polars as pl
 
 from cashops.domains.cash.calendar import month_end
 from cashops.domains.cash.forecast import intervals
-from cashops.domains.cash.forecast.history import Series, cents
+from cashops.domains.cash.forecast.history import History, Series, cents
 from cashops.domains.cash.forecast.rhythm import Floats
-from cashops.domains.cash.forecast.tables import FORECAST_BACKTEST, FORECAST_BEFORE_BILLS
+from cashops.domains.cash.forecast.tables import FORECAST_BACKTEST, FORECAST_BEFORE_BILLS, REGULAR_FLOWS
 from cashops.domains.cash.payables.tables import FORECAST_BILLS
 from cashops.domains.cash.rules.tables import PARAMETERS
 from cashops.domains.cash.statement.boundary import HORIZON, Boundary
@@ -34,12 +34,12 @@ USUAL_PERSISTENCE, GUESS_MONTHS = 0.5, 24
 def drift(backtest: pl.DataFrame, share_left: float) -> Floats | None:
     """Simulated errors of a balance: a row for each path, and a column for each month ahead.
 
-    `share_left` is how much of the first month is still to come.
+    `backtest` has each figure's `error`, and `share_left` is how much of the first month is still to come.
     """
     months = backtest["month"].n_unique()
     if months < intervals.FEWEST_MONTHS:
         return None
-    net = backtest.group_by("origin", "horizon").agg(error=(pl.col("actual") - pl.col("amount")).sum().cast(pl.Float64))
+    net = backtest.group_by("origin", "horizon").agg(pl.sum("error"))
     net = net.sort("origin", "horizon")
     growth = intervals.growth_of(net.with_columns(size=pl.col("error").abs()))
     error = pl.col("error") / pl.col("horizon") ** growth
@@ -92,6 +92,7 @@ def cash_position_risk(
     bills: Annotated[pl.DataFrame, FORECAST_BILLS],
     forecast_timing: Annotated[pl.DataFrame, FORECAST_TIMING],
     forecast_backtest: Annotated[pl.DataFrame, FORECAST_BACKTEST],
+    regular_flows: Annotated[pl.DataFrame, REGULAR_FLOWS],
     parameters: Annotated[pl.DataFrame, PARAMETERS],
     boundary: Annotated[pl.DataFrame, BOUNDARY],
     calendar: BusinessCalendar,
@@ -103,9 +104,12 @@ def cash_position_risk(
     investments = parameters.filter(section="investments")
     edge = Boundary.of(boundary)
     left = 1 - edge.data_through.day / month_end(edge.data_through).day if edge.open_month and edge.data_through else 1
-    cash = drift(forecast_backtest, left)
-    balance = drift(forecast_backtest.join(investments, on="parameter", how="anti"), left)
-    if ahead.is_empty() or cash is None:
+    if ahead.is_empty() or forecast_backtest.is_empty():
+        return CASH_POSITION_RISK.frame([])
+    history, origins = History.of(regular_flows, edge), forecast_backtest["origin"]
+    errors = forecast_backtest.with_columns(error=history.in_todays_terms(pl.col("actual") - pl.col("amount"), origins))
+    cash, balance = drift(errors, left), drift(errors.join(investments, on="parameter", how="anti"), left)
+    if cash is None:
         return CASH_POSITION_RISK.frame([])
     balance = np.zeros_like(cash) if balance is None else balance
     columns = ahead.select("month", "closing_cash", "closing_balance").to_dict(as_series=False)

@@ -17,8 +17,8 @@ from cashops.domains.cash.weeks import shapes
 from cashops.domains.cash.weeks.tables import CASH_POSITION_DAILY, DAILY_CASH_RISK, WEEKS_BACKTEST
 
 DAYS, YEAR_OF_WEEKS = 7 * WEEKS, 364
-# Errors go as the days ahead to a power: low if they are of timing and undo themselves, and 1 if they are of level.
-LEAST_GROWTH, MOST_GROWTH = 0.3, 1.0
+# Errors go as the days ahead to a power: a half if each day's is its own, and 1 if they are of level.
+LEAST_GROWTH, MOST_GROWTH = 0.5, 1.0
 # A size measured on a few backtests is uncertain itself, which widens the interval as this many would.
 DOUBT_ORIGINS = 1.5
 
@@ -55,14 +55,17 @@ def weeks_backtest(
 def daily_cash_risk(
     cash_position_daily: Annotated[pl.DataFrame, CASH_POSITION_DAILY],
     weeks_backtest: Annotated[pl.DataFrame, WEEKS_BACKTEST],
+    regular_flows: Annotated[pl.DataFrame, REGULAR_FLOWS],
+    boundary: Annotated[pl.DataFrame, BOUNDARY],
 ) -> pl.DataFrame:
     origins = weeks_backtest["origin"].n_unique()
     if origins < intervals.FEWEST_MONTHS:
         return DAILY_CASH_RISK.frame([])
+    drift = (pl.col("actual") - pl.col("forecast")).cum_sum().over("origin").abs()
     errors = weeks_backtest.sort("origin", "cash_date").select(
         "week",
         ahead=(pl.col("cash_date") - pl.col("origin")).dt.total_days() + 1,
-        size=(pl.col("actual") - pl.col("forecast")).cum_sum().over("origin").abs().cast(pl.Float64),
+        size=History.of(regular_flows, Boundary.of(boundary)).in_todays_terms(drift, weeks_backtest["origin"]),
     )
     weeks = errors.group_by("week").mean().filter(pl.col("size") > 0).sort("week")
     slope = np.polyfit(np.log(weeks["ahead"]), np.log(weeks["size"]), 1)[0] if len(weeks) > 1 else MOST_GROWTH
