@@ -7,6 +7,14 @@ with days as (
     group by all
 ),
 
+recurring as (
+    select parameter, direction, cash_code, cash_date, sum(flows.amount) as recurring
+    from cash.recurring_flows as flows
+    semi join (from cash.recurring_payments where state not in ('stopped', 'ignored')) using (recurring_id)
+    join cash.recurring_days as due on due.recurring_id = flows.recurring_id and paid_on = cash_date
+    group by all
+),
+
 -- Age is in whole months from the end of its own ledger, so that no account gains from paying late in the month.
 aged as (
     select days.*, date_sub('month', cash_date, if(is_behind, last_date, data_through)) as age
@@ -16,7 +24,10 @@ aged as (
     left join cash.entity_ledgers using (entity)
 )
 
-select * exclude (age), abs(amount) * 0.5 ** (age / 3) as weight
+select
+    parameter, direction, cash_code, cash_date, amount - coalesce(recurring, 0) as other_amount,
+    abs(amount) * 0.5 ** (age / 3) as weight, abs(other_amount) * 0.5 ** (age / 3) as other_weight
 from aged
 anti join cash.one_off_flows using (parameter, direction, cash_date)
+left join recurring using (parameter, direction, cash_code, cash_date)
 where amount != 0 and age < 13

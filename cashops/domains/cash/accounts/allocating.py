@@ -103,7 +103,7 @@ def _usual(con: DuckDBPyConnection, account_shares: pl.DataFrame, places: dict[s
     count = len(places)
     found: dict[Series, Usual] = defaultdict(lambda: Usual(np.zeros(count), np.zeros(count), np.zeros((count, SLOTS))))
     for parameter, direction, code, share, so_far in account_shares.select(
-        *SERIES, "cash_code", "share", "so_far"
+        *SERIES, "cash_code", "other_share", "so_far"
     ).rows():
         usual = found[parameter, direction]
         usual.shares[places[code]], usual.so_far[places[code]] = round(share, 12), abs(float(so_far)) * UNITS

@@ -65,8 +65,9 @@ ACCOUNT_FLOWS = table(
     DIRECTION,
     CASH_CODE.optional,
     _DAY,
-    AMOUNT,
-    ratio("weight", "Its size, halved for every 90 days of its age."),
+    total("other_amount", "Without the recurring payments, which are expected one by one."),
+    ratio("weight", "Its whole size, halved for every 90 days of its age."),
+    ratio("other_weight", "The same without them."),
     published=False,
 )
 ACCOUNT_SHARES = table(
@@ -78,7 +79,8 @@ ACCOUNT_SHARES = table(
     ENTITY.optional,
     ratio("weight", "The money that it moved, with recent days counting for more."),
     ratio("share", "That, as a share of the series'."),
-    total("so_far", "What it has moved in the open month, in the reporting currency."),
+    ratio("other_share", "Its share of what is not a recurring payment."),
+    total("so_far", "What it has moved of that in the open month, in the reporting currency."),
     published=False,
 )
 TRANSFER_SIDES = table(

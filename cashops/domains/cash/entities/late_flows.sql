@@ -11,24 +11,14 @@ with late as (
     group by all
 ),
 
--- Recurring payments are expected one by one.
-other_flows as (
-    select cash_code, parameter, direction, cash_date, amount from cash.account_flows
-    union all
-    select cash_code, flows.parameter, flows.direction, cash_date, -flows.amount
-    from cash.recurring_flows as flows
-    semi join cash.recurring_dues using (recurring_id)
-    join cash.recurring_days as days on days.recurring_id = flows.recurring_id and paid_on = cash_date
-),
-
 -- The mean of the same days of its last three months.
 usual as (
     select
         entity, cash_code, parameter, direction, month_of(cash_date + to_months(shift::integer)) as month,
-        sum(amount) / months as amount
+        sum(other_amount) / months as amount
     from late
     join cash.accounts using (entity)
-    join other_flows using (cash_code)
+    join cash.account_flows using (cash_code)
     cross join generate_series(1, 7) as shifts (shift)
     where cash_date > last_date - to_months(months) and cash_date + to_months(shift::integer) between last_date + 1 and data_through
     group by entity, cash_code, parameter, direction, month, months
