@@ -119,6 +119,8 @@ def test_every_page_draws_on_a_phone_in_plain_words_and_shows_markup_as_text(con
         text = page.locator("main").inner_text()
         with_markup += [address] * (MARKUP in text)
         jargon[address] = jargon_in(text)
+        if address.startswith(("/collections", "/forecast/receipts")):  # only a supplier's invoice is a bill
+            jargon[address] += re.findall(r"(?i)\bbills?\b.{0,30}", text)
     assert len(with_markup) >= 4
     advanced = {address for address in jargon if address.startswith("/rules/file")}
     assert {address: found for address, found in jargon.items() if found and address not in advanced} == {}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import polars as pl
@@ -59,7 +59,13 @@ class Simulation:
 def _parsed(project: Project, drafts: Drafts) -> Rules:
     replaced = {path.rpartition(".")[0] + suffix for path in drafts for suffix in TABLE_SUFFIXES}
     on_disk = fingerprints.rule_files(project, DOMAIN)
-    files = RuleFiles({path: content for path, content in on_disk.items() if path not in replaced} | dict(drafts))
+    contents = {path: content for path, content in on_disk.items() if path not in replaced} | dict(drafts)
+    return _rules_of(tuple(contents.items()))
+
+
+@lru_cache(maxsize=2)
+def _rules_of(contents: tuple[tuple[str, bytes], ...]) -> Rules:
+    files = RuleFiles(dict(contents))
     parsed = rules.parse(files)
     if files.problems:
         raise Refused(*files.problems)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from cashops.core.errors import Refused
@@ -37,12 +38,18 @@ class PolicyDraft:
     def contents(self) -> tuple[object, object]:
         return list(self.profiles.rows().values()), list(self.steps.rows().values())
 
+    @cached_property
+    def _as_published(self) -> list[str]:
+        return [str(rules.as_rows(copy)) for copy in self.published]
+
     @property
     def edits(self) -> list[rules.FileEdit]:
         return [
             rules.FileEdit(path=table.path, based_on=copy.version, text=str(text))
-            for table, copy, text in zip((PROFILES, STEPS), self.published, (self.profiles, self.steps), strict=True)
-            if str(text) != str(rules.as_rows(copy))
+            for table, copy, text, was in zip(
+                (PROFILES, STEPS), self.published, (self.profiles, self.steps), self._as_published, strict=True
+            )
+            if str(text) != was
         ]
 
     @property
