@@ -43,6 +43,8 @@ _ON_UPLOAD = {
     r"Map them under `columns` or list them under `ignore` in {file}": "Say what each is, if it matters",
     r"Map or ignore it in {file}": "Say what it is",
     r"`cashops inspect FILE --afresh --write` mends (?:it|the entry)": "have its reading worked out afresh",
+    r"Load it with `?--feed [\w/]+`?": "Whoever uploads such files can load it as one",
+    r"set `?kind(?:=|: )cash_book`?(?: in {file})?": "say so",
     r"every open invoice \(`snapshots`\)": "every open invoice, under “The file lists”",
 }
 _FOLDER = r"(?:[^\s/,`]+(?: [^\s/,`]+){0,4}/)"
@@ -107,6 +109,8 @@ def _references() -> re.Pattern[str]:
     folders = "|".join({kind.folder.partition("/")[0] for kind in inspectors.kinds()})
     domain_names = "|".join(registry.NAMES)
     file = rf"rules/[\w/-]+\.[a-z]+|(?:(?:{domain_names})/)?(?:{names})(?![\w,])"
+    tables = (each.table for each in domains.rule_files().values() if each.table)
+    headings = "|".join({name for table in tables for name in table.fields if "_" in name or name == "parameter"})
     advice = "|".join(_as_pattern(each).replace(" ", "[ ]") for each in _ON_UPLOAD)
     return re.compile(
         rf"""(?P<quoted>"[^"]*")
@@ -119,6 +123,7 @@ def _references() -> re.Pattern[str]:
         | (?<![\w/.])(?:data/inbox/)?(?P<folder>(?:{folders})/(?:{_FOLDER.replace(" ", "[ ]")})*[\w-]*)
         | (?<![\w/.])(?P<table>(?:{domain_names})\.[a-z_]+)\b
         | (?<=,\ column\ )(?P<column>[a-z_]+)(?=:)
+        | (?<![\w/.`-])(?P<heading>{headings})(?![\w/-]|\.\w)
         | `(?P<code>[^`]+)`""",
         re.VERBOSE,
     )
@@ -130,6 +135,12 @@ def _setting(key: str, value: str | None, file: str | None) -> Iterator[Piece]:
     yield from (Piece(place.title, place.href) if place else Piece(f"“{formatting.title(key)}”"), to)
     if not place and file and (own := place_of_file(file)):
         yield from (Piece(" in "), Piece(own.title, own.href))
+
+
+def _label(column: str, message: str) -> str:
+    """As the form has it, if the message is about a rule table."""
+    file = next((each for each in domains.rule_files().values() if message.startswith(f"rules/{each.path}")), None)
+    return (file and column in file.help and file.help[column].label) or formatting.title(column)
 
 
 def _drawn(found: re.Match[str]) -> Iterator[Piece]:
@@ -151,7 +162,9 @@ def _drawn(found: re.Match[str]) -> Iterator[Piece]:
     elif (name := found["table"]) and name.partition(".")[2] in job_of(name.partition(".")[0]).pipeline.steps:
         yield Piece(formatting.title(name.partition(".")[2]), f"/tables?{urlencode({'name': name})}")
     elif found["column"]:
-        yield Piece(formatting.title(found["column"]))
+        yield Piece(_label(found["column"], found.string))
+    elif found["heading"]:
+        yield Piece(f"“{_label(found[0], found.string)}”" if found.string.startswith("rules/") else found[0])
     elif setting := re.fullmatch(r"([a-z_][\w.]*)(?:: (.*))?", found["code"] or ""):
         yield from _setting(setting[1], setting[2], None)
     elif not found["answers"]:

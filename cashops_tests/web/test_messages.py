@@ -40,6 +40,11 @@ def drawn(message):
             "It has no column for bill_id, and for legal_name or op. Name them under `columns` in rules/feeds.yaml.",
             "It has no column for “Invoice id”, nor for “Legal name”. Say what each column is ([Upload](/upload)).",
         ),
+        (
+            "rules/collections/profiles.csv, row 2, column exit_amount: It is above entry_amount.",
+            "[Policy](/collections/policy), row 2, column Stop at: It is above “Chase from”.",
+        ),
+        ("Paid to entry_amount Ltd.",) * 2,
         ("See `prefilters`.", "See [Sweeps](/settings/form?name=sweeps)."),
         ('"`cashops retract 1` rules/cash/rules.csv" is not a date.',) * 2,
     ],

@@ -193,6 +193,8 @@ class _Check:
         with parts.box("controls"):
             if reading.problems and reading.ours and not reading.question and "afresh" not in choices:
                 parts.button(self.screen, "Work out its reading afresh", partial(self.choose, afresh=True))
+            if not reading.question and any("cash_book" in each for each in reading.problems):
+                parts.button(self.screen, "Every row is cash", partial(self.answer, "kind", "cash_book"))
             if choices.get("answers"):
                 parts.button(self.screen, "Take my answers back", partial(self.choose, answers=None))
         if reading.rereads:

@@ -91,5 +91,5 @@ def test_quarantined_rows_are_listed_and_keep_a_warning_up(books):
     books.feeds("cash/transactions: {bad_rows: quarantine}")
     books.drop("Title", HEADER, "1,2024-01-15,5", "2,2024-01-15,?", "Total,,9")
     assert books.rows("select source_file, source_row from cash.rejected_rows") == [("cash/transactions/a.csv", 4)]
-    assert "1 row in quarantine" in books.said("no_rows_in_quarantine")
+    assert "1 row set aside" in books.said("no_rows_in_quarantine")
     assert "the printed total is 9.00, but its rows add up to 5.00" in books.said("control_totals_tie")

@@ -72,7 +72,7 @@ judged as (
             from apart
         )
         when exists (from not_new) then format(
-            'The opening balance is given by cash code, but not for {}, so balances are blank. '
+            'The opening balance is given by bank account, but not for {}, so balances are blank. '
             || 'Add it under `opening_balance.cash_codes`, as 0 if it was empty.',
             (select string_agg(cash_code, ', ' order by cash_code) from not_new)
         )

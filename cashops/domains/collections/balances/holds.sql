@@ -88,7 +88,7 @@ with conflicts as (
     union all
     select bill_unit_id, 'vanished_bill', format('invoice {} is not in {}, {}', bill_id, export.source_file, case export.mode
         when 'unset' then 'and `snapshots` in rules/feeds.yaml does not say whether that means paid'
-        when 'unsure' then 'which had rows in quarantine'
+        when 'unsure' then 'which had rows set aside'
         when 'stream' then 'which ends a later Debezium snapshot'
         else 'which arrived later but may be older; put each export''s date in its name'
     end)

@@ -204,6 +204,6 @@ async def accuracy(screen: Screen) -> None:
     if (await screen.page(forecast.cycles)).rows:
         with parts.card(
             "These look like cycles",
-            "Say so in parameters.csv, and give the days in `forecast` in rules/cash/settings.yaml.",
+            "Say so in rules/cash/parameters.csv, and give the days in `forecast` in rules/cash/settings.yaml.",
         ):
             await Grid(screen, forecast.cycles, name="cycles", hide=["setting"], links={"parameter": _line}).show()
