@@ -90,7 +90,7 @@ def of_texts(
     titles = [title for title in next(iter(rows.values()), ()) if any(row[title] for row in rows.values())]
     buttons: Cell = {"acts": list(map(list, enumerate(acts)))}
     body: list[Cell] = [{"cells": [*(cell(row[title]) for title in titles), buttons]} for row in rows.values()]
-    columns = [*(column(title, title=title) for title in titles), {"title": "", "look": "acts"}]
+    columns: list[Cell] = [*(column(title, title=title) for title in titles), {"title": "", "look": "acts"}]
     return Table(columns, body, empty).on("act", screen.guarded(acted))
 
 
