@@ -1,22 +1,30 @@
-with lines as materialized (
+with candidates as materialized (
     select line_id, booking_date, signed_amount, shown.currency, shown.counterparty, shown.description, shown.reference,
         shown.bank_id, shown.source_file, shown.source_row, counterparty_account, parts,
-        concat_ws(' ', shown.counterparty, shown.description) as said,
-        -- OFX and tables have no code for a return, and say so in the bank's own words.
-        coalesce(is_marked, false) or signed_amount < 0 and not regexp_matches(said, '(?i)\b(fees?|charges?|frais)\b|geb(ü|ue)hr|entgelt')
-            and regexp_matches(said, '(?i)\b((return(ed)?|unpaid|dishonou?red|nsf) (deposit(ed)? )?(item|check|cheque|chq|direct debit|d/?d)\b'
-                || '|(item|check|cheque|chq|deposit|direct debit) (returned|unpaid)|ach return|charge.?back|r(ü|ue)ck(lastschrift|scheck)'
-                || '|(ch[eè]que|pr[eé]l[eè]vement) impay|(recibo|cheque) devuelto|devoluci[oó]n (de )?recibo)') as is_return
+        concat_ws(' ', shown.counterparty, shown.description) as said, is_marked
     from cash.bank_transactions as shown
     join (from cash.bank_line_ids where known_as = line_id) using (line_id, file_id)
     join (select file_id, reading from cash.files) using (file_id)
     join (select reading, line, counterparty_account, parts, is_return as is_marked from read_parquet($bank_line_files))
         using (reading, line)
-    where signed_amount > 0 or signed_amount < 0 and (is_return or regexp_matches(
+    where signed_amount > 0 or signed_amount < 0 and (is_marked or regexp_matches(
         said,
-        '(?i)\b(return(ed)?|reversal|unpaid|nsf|dishono|r(ü|ue)ck(last|buch|gabe|belast)|retoure|storno|impay|rejet|devoluci|devuelt)'
+        '(?i)\b(return(ed)?|reversal|unpaid|nsf|dishono|charge.?back|r(ü|ue)ckscheck|r(ü|ue)ck(last|buch|gabe|belast)|retoure|storno|impay|rejet|devoluci|devuelt)'
     ))
+),
+
+-- OFX and tables have no code for a return, and say so in the bank's own words.
+lines as materialized (
+    select *, case
+        when is_marked then true
+        when signed_amount > 0 or regexp_matches(said, '(?i)\b(fees?|charges?|frais)\b|geb(ü|ue)hr|entgelt') then false
+        else regexp_matches(said, '(?i)\b((return(ed)?|unpaid|dishonou?red|nsf) (deposit(ed)? )?(item|check|cheque|chq|direct debit|d/?d)\b'
+            || '|(item|check|cheque|chq|deposit|direct debit) (returned|unpaid)|ach return|charge.?back|r(ü|ue)ck(lastschrift|scheck)'
+            || '|(ch[eè]que|pr[eé]l[eè]vement) impay|(recibo|cheque) devuelto|devoluci[oó]n (de )?recibo)')
+    end as is_return
+    from candidates
 )
+
 select line_id as receipt_id, booking_date as receipt_date, signed_amount as amount, currency, counterparty as payer,
     counterparty_account as payer_account, nullif(concat_ws(' ', description, reference), '') as reference,
     coalesce(reference, bank_id) as bank_reference, source_file, source_row, is_return

@@ -144,19 +144,22 @@ def learn(days: Days, amounts: Floats, start: int) -> Rhythm:
 
 
 def _worthwhile(design: Floats, target: Floats, seen: float) -> list[int]:
-    """Forward selection, on the cross-products alone. Business days and the others are always in."""
-    products, fits, error = design.T @ design, design.T @ target, float(target @ target)
-    sizes, least_error = products.diagonal().copy(), error * 1e-9
+    """Forward selection, by a pivoted Cholesky factor. Business days and the others are always in."""
+    sizes, fits, error = np.einsum("dm,dm->m", design, design), target @ design, float(target @ target)
+    # What the chosen marks leave unexplained of each mark, and the factor's rows.
+    left, rows, least_error = sizes, np.zeros((0, len(sizes))), error * 1e-9
     chosen: list[int] = []
     for step in range(MOST_MARKS):
-        usable = products.diagonal() > 1e-8 * sizes
-        gains = np.divide(fits**2, products.diagonal(), out=np.zeros(len(fits)), where=usable)
-        best = step if step < 2 else int(np.argmax(gains))
+        usable = left > 1e-8 * sizes
+        gains = np.divide(fits**2, left, out=np.zeros(len(fits)), where=usable)
+        # Of marks that explain the same, but for rounding, the first is the plainest.
+        best = step if step < 2 else int(np.argmax(gains >= gains.max() * (1 - 1e-9)))
         if step >= 2 and (error <= least_error or gains[best] < error * (1 - seen ** (-PENALTY / seen))):
             break
         if usable[best]:
             chosen.append(best)
-            pivot = products[:, best] / products[best, best]
-            error, fits = error - gains[best], fits - pivot * fits[best]
-            products = products - np.outer(pivot, products[best])
+            days = np.flatnonzero(design[:, best])
+            row = (design[days, best] @ design[days] - rows[:, best] @ rows) / np.sqrt(left[best])
+            error, fits = error - gains[best], fits - row * fits[best] / np.sqrt(left[best])
+            left, rows = left - row**2, np.vstack([rows, row])
     return chosen

@@ -1,5 +1,6 @@
 """The baseline, which has a figure for every series and month."""
 
+from bisect import bisect_left
 from datetime import date
 from decimal import Decimal
 from typing import Annotated
@@ -38,7 +39,7 @@ def baseline(
         return Decimal(0), f"zero ({IRREGULAR})"
     if not months:
         return Decimal(0), "zero (no complete month)"
-    own = [past for past in months if amounts and past >= min(amounts)]
+    own = months[bisect_left(months, min(amounts, default=date.max)) :]
     # A new series that moves month after month is expected to go on, not to skip the months before it began.
     is_new_and_steady = branch != "seasonal" and 3 <= len(own) < 12 and len(amounts) == len(own)
     if is_new_and_steady or len(months) < 12:

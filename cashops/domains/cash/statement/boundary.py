@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import asdict, dataclass
 from datetime import date, timedelta
+from functools import cached_property
 from statistics import median
 from typing import Annotated
 
@@ -34,7 +35,7 @@ class Boundary:
     def of(cls, frame: pl.DataFrame) -> "Boundary":
         return cls(**frame.row(0, named=True))
 
-    @property
+    @cached_property
     def horizon(self) -> list[date]:
         return [add_months(self.last_actual, ahead) for ahead in range(1, HORIZON + 1)] if self.last_actual else []
 
@@ -44,7 +45,7 @@ class Boundary:
         month = self.data_through and self.data_through.replace(day=1)
         return month if month in self.horizon else None
 
-    @property
+    @cached_property
     def days_ahead(self) -> list[date]:
         """Thirteen weeks that end on Sundays. They follow the data, or a provisional month's end."""
         if not (self.last_actual and self.data_through):
