@@ -1,12 +1,16 @@
-with candidates as materialized (
-    select line_id, booking_date, signed_amount, shown.currency, shown.counterparty, shown.description, shown.reference,
-        shown.bank_id, shown.source_file, shown.source_row, counterparty_account, parts,
-        concat_ws(' ', shown.counterparty, shown.description) as said, is_marked
-    from cash.bank_transactions as shown
-    join (from cash.bank_line_ids where known_as = line_id) using (line_id, file_id)
-    join (select file_id, reading from cash.files) using (file_id)
-    join (select reading, line, counterparty_account, parts, is_return as is_marked from read_parquet($bank_line_files))
-        using (reading, line)
+-- Made first, or the lines of one file are all joined with each other.
+with details as materialized (
+    select line_id, file_id, counterparty_account, parts, is_return as is_marked
+    from read_parquet($bank_line_files)
+    join (select file_id, reading from cash.files) using (reading)
+    join (from cash.bank_line_ids where known_as = line_id) using (file_id, line)
+),
+
+candidates as materialized (
+    select line_id, booking_date, signed_amount, currency, counterparty, description, reference, bank_id, source_file,
+        source_row, counterparty_account, parts, concat_ws(' ', counterparty, description) as said, is_marked
+    from cash.bank_transactions
+    join details using (line_id, file_id)
     where signed_amount > 0 or signed_amount < 0 and (is_marked or regexp_matches(
         said,
         '(?i)\b(return(ed)?|reversal|unpaid|nsf|dishono|charge.?back|r(ü|ue)ckscheck|r(ü|ue)ck(last|buch|gabe|belast)|retoure|storno|impay|rejet|devoluci|devuelt)'
