@@ -9,6 +9,8 @@ from cashops.core.errors import Problem, Refused
 # Keys whose value is a list, which `--set` takes with commas.
 LIST_KEYS = ("cash_accounts", "other_accounts", "header", "sheets", "ignore")
 
+CONSTANTS = ("cash_code", "currency")
+
 
 @dataclass(frozen=True)
 class Answer:
@@ -39,8 +41,9 @@ class Question:
             f"  --set {shlex.quote(f'{each.key}={each.value}')}  {each.meaning}{each.figures and f': {each.figures}'}"
             for each in self.answers
         )
+        where = ["In that file, it goes under `constants`."] * (self.key in CONSTANTS)
         how = f"Answer with `cashops inspect FILE --write` and {'the like of' if self.is_open else 'one of'} these"
-        return "\n".join([f"{self.text} {how}, or in rules/feeds.yaml:", *lines])
+        return "\n".join([f"{self.text} {how}, or in rules/feeds.yaml:", *lines, *where])
 
 
 class Asked(Refused):
@@ -54,7 +57,7 @@ class Asked(Refused):
         return Asked, (self.question, self.file), {"problems": self.problems}
 
 
-def as_entry(settings: dict[str, str], constants: tuple[str, ...] = ("cash_code", "currency")) -> dict[str, Any]:
+def as_entry(settings: dict[str, str], constants: tuple[str, ...] = CONSTANTS) -> dict[str, Any]:
     """`{"statuses.Held": "cash", "cash_code": "OPS"}` as it would stand in feeds.yaml."""
     entry: dict[str, Any] = {}
     for key, value in settings.items():
