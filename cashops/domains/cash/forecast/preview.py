@@ -62,7 +62,7 @@ def booked(project: Project, version: Version, values: Values) -> pl.DataFrame:
 
 def reaches_ahead(changed: set[str]) -> bool:
     """Whether any of these inputs is read by the position or the forecast themselves."""
-    topics = (topic for topic in PIPELINE.topics if topic.name in ("statement", "forecast", "weeks"))
+    topics = (topic for topic in PIPELINE.topics if topic.name in ("statement", "recurring", "forecast", "weeks"))
     read = {name for topic in topics for step in topic.steps for name in step.reads} | {
         "opening_amounts",
         "opening_total",
