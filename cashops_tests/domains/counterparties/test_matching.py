@@ -233,6 +233,22 @@ def test_look_alikes_are_reviewed_in_groups_of_a_size_that_a_person_can_take_in(
     assert sizes.rows() == [(1, 50, "a000"), (2, 50, "a050"), (3, 3, "x")]
 
 
+@pytest.mark.parametrize(
+    ("one", "other", "groups"),
+    [
+        ("Vesper Labs Inc", "Vesper Labs Distribution Corp", "a b"),
+        ("Vesper Capital Pawn Co Ltd", "Vesper Development Co Ltd", "a b"),
+        ("Vesper Day Care Ltd", "Vesper Daycare Ltd", "ab"),
+        ("Vesper Child Welfare Center", "Vesper CWC", "ab"),
+        ("Vesper Child Welfare Center", "CWC", "a b"),
+        ("Vesper Ind Ltd", "Vesper Industrial Ltd", "ab"),
+    ],
+)
+def test_at_one_address_words_may_be_shortened_but_a_registered_name_has_none_to_spare(register, one, other, groups):
+    register.records(*({"legal_name": name, "address": "4 Dock Road, Hull"} for name in (one, other)))
+    assert register.groups() == groups
+
+
 def test_shared_people_and_accounts_are_evidence(register):
     register.records("Marlowe Freight Ltd", "Marlowe Freight Services", "Kestrel Mining", "Kestrel Mining Group")
     assert register.groups() == "a b c d"

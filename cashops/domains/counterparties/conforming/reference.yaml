@@ -46,13 +46,15 @@ countries:
   VI: us virgin islands
   XK: xk, kosovo
 
-# By family. `anywhere` forms are dropped wherever they stand; the others are also words or initials, so only at the end.
+# Beside those in GLEIF's list, by family. `anywhere` forms are dropped wherever they stand; the others are also words or initials, so only at the end.
 legal_forms:
   limited:
     anywhere: >-
       llc, ltd, gmbh, sarl, ooo, ltda, tov, eood, ood, doo, uab, pty, pvt, pte, sdn bhd, sp z oo, sp zoo, pllc, bvba,
       sprl, fze, fzco, fzc, fzllc, dmcc, limited liability company, limited liability co, limited liability,
-      private limited company, private limited, proprietary limited, company limited, limited company,
+      private limited company, private limited, company limited by guarantee, company limited by shares,
+      limited by guarantee, limited by shares, unlimited liability company, professional limited liability company,
+      proprietary limited, company limited, limited company,
       gesellschaft mit beschrankter haftung, societe a responsabilite limitee, besloten vennootschap, limited sirketi,
       obshchestvo s ogranichennoi otvetstvennostyu, obshchestvo s ogranichennoy otvetstvennostyu,
       obschestvo s ogranichennoi otvetstvennostyu, obschestvo s ogranichennoy otvetstvennostyu,
@@ -65,7 +67,7 @@ legal_forms:
       sociedad de responsabilidad limitada, s de rl de cv, s de rl, you xian gong si, you xian ze ren gong si
     end: >-
       limited, limitada, lda, bv, srl, sl, slu, sro, kft, aps, oy, ou, sia, ug, mbh, eurl, wll, lc, too, ltd sti, fz, ehf,
-      shpk, dooel, epe, ike, sagl, srls, sarlu, eireli, eirl, ulc, cyf, teoranta, tnhh, mchj, osoo, mmc
+      shpk, dooel, epe, ike, sagl, srls, sarlu, eireli, eirl, ulc, cyf, teoranta, tnhh, mchj, osoo, mmc, taa
   corporation:
     anywhere: >-
       inc, incorporated, plc, jsc, ojsc, cjsc, pjsc, oao, zao, pao, ao, joint stock company, joint stock co,
@@ -80,14 +82,18 @@ legal_forms:
       sa de cv, sapi de cv, sociedad anonima de capital variable, kabushiki kaisha, gu fen you xian gong si
     end: >-
       corp, corporation, ag, sa, sas, sal, sae, sac, nv, spa, ab, as, asa, oyj, se, kk, bhd, berhad, zrt, nyrt, ad, pc,
-      sasu, sau, saa, saic, saog, saoc, bsc, qsc, qpsc, ksc, kscp, psc, pcl, tbk, hf, ead, dd, kgaa, sab de cv, prat
+      sasu, sau, saa, saic, saog, saoc, bsc, qsc, qpsc, zat, ksc, kscp, psc, pcl, tbk, hf, ead, dd, kgaa, sab de cv, prat
   partnership:
-    anywhere: llp, lllp, limited partnership, limited liability partnership, gmbh and co kg, kommanditgesellschaft
-    end: lp, kg, ohg, gbr, sp j, sp k, kkt, sca, snc, scs, scsp, vof, cv, s en c, y cia s en c
+    anywhere: >-
+      llp, lllp, pllp, rllp, limited partnership, limited liability partnership, limited liability limited partnership,
+      general partnership, exempted limited partnership, gmbh and co kg, kommanditgesellschaft
+    end: lp, kg, ohg, gbr, sp j, sp k, kkt, sca, jtd, snc, scs, scsp, vof, cv, s en c, y cia s en c
   other:
     anywhere: >-
       federal state unitary enterprise, state unitary enterprise, fgup, gup, public company, private company,
-      federalnoe gosudarstvennoe unitarnoe predpriyatie
+      federalnoe gosudarstvennoe unitarnoe predpriyatie, gosudarstvennoe unitarnoe predpriyatie, unitary enterprise,
+      republican unitary enterprise, respublikanskoe unitarnoe predpriyatie, unitarnoe predpriyatie, fgbu, fku,
+      federal state budgetary institution, federalnoe gosudarstvennoe byudzhetnoe uchrezhdenie
     end: co, company, and co, and company, cia, y cia, et cie, cie, coop, cooperative, ev, nfp, cic, sc, gong si
 
 name_words:
@@ -148,14 +154,37 @@ name_words:
     research: issledovatelski, issledovatelskiy, issledovatelskii, issledovatelsky
     state: gosudarstvennoe, gosudarstvennoye, gosudarstvenny, gosudarstvennaya
     trading: torgovy, torgovyy, torgovaya, comercializadora, ticaret
-    brothers: bros
+    brothers: bros, hermanos, gebruder, gebr, fratelli
+    sons: hijos
+    bureau: byuro, biuro
+    business: biznes, biznesa, negocios
+    central: tsentralny, tsentralnyy, tsentralnyi, tsentralnoe, tsentralnoye, tsentralnaya
+    chemical: chemicals, khimicheski, khimicheskiy, khimicheskii, quimica
+    concern: kontsern, konzern
+    construction: stroitelnaya, stroitelny, construcciones, constructora, insaat
+    design: konstruktorskoe, konstruktorskoye, konstruktorskiy, konstruktorski, konstruktorskii
+    distribution: distribuidora, distribucion
+    energy: energia, energiya, energie, enerji
+    insurance: strakhovaya, strakhovanie, seguros, assurances, versicherung, sigorta
+    logistics: logistic, logistika, logistica, logistik, lojistik
+    marine: morskoe, morskoye, morskoi, morskoy, morskaya
+    mechanical: mekhanicheski, mekhanicheskiy, mekhanicheskii, mekhanichesky
+    machine building: mashinostroitelny, mashinostroitelnyy, mashinostroitelnyi, mashinostroitelnoe, mashinostroeniya
+    instrument: instruments, priborostroitelny, priborostroitelnyy, priborostroitelnyi, priborostroeniya
+    oil: neftyanaya, neftyanoi, neftyanoy
+    russian: rossiski, rossiskaya, rossiskoe, rossiyskiy, rossiyskaya, rossiyskoye, rossiiskii, rossiiskaya
+    shipping: naviera, denizcilik, sudokhodnaya
+    shipbuilding: sudostroitelny, sudostroitelnyy, sudostroitelnyi, sudostroitelnaya
+    transport: transportation, transportes, transports, transportnaya
+    united: obedinennaya, obyedinennaya, obedinenny
+    square: sq
     center: centre, ctr, cntr, centers, centres, tsentr
     communication: communications, comms
     corporation: corp, korporatsiya
     department: dept
-    development: dev, developments
+    development: dev, developments, razvitie, razvitiya, desarrollos, desarrollo
     electronic: electronics
-    engineering: eng, engg
+    engineering: eng, engg, inzhiniring, ingenieria, muhendislik
     enterprise: enterprises, predpriyatie, predpriyatiye, predpriiatie, empresa
     food: foods
     export: exp, exports
@@ -163,15 +192,15 @@ name_words:
     group: grp, grupo, groupe, gruppa, gruppe
     holding: holdings, hldgs, hldg, kholding
     hospital: hosp
-    industry: industries, inds
+    industry: industries, inds, industrias, industrie, promyshlennosti, sanayi
     institute: inst, institut, instituto
     international: intl, int, internacional, internationale
     investment: investments, invest, inversiones, investitsionnaya, investitsionny
     laboratory: laboratories, labs, lab
-    management: mgmt, mgt
+    management: mgmt, mgt, menedzhment, upravlyayushchaya, upravlyayuschaya
     manufacturing: mfg
     motor: motors
-    national: natl, nacional
+    national: natl, nacional, nationale, natsionalny, natsionalnaya
     north: nord, norte
     northeast: north east
     northwest: north west
@@ -188,11 +217,11 @@ name_words:
     saint: st
     school: schools, sch
     service: services, svcs, svc, servs, servicios, servis
-    solution: solutions
+    solution: solutions, resheniya, soluciones
     supply: supplies
-    system: systems, sys
-    technology: technologies, tech, tekhnologii, tecnologia
-    university: univ
+    system: systems, sys, sistemy, sistemas, systeme
+    technology: technologies, tech, tekhnologii, tekhnologiy, tecnologia, technologie, teknoloji
+    university: univ, universitet, universidad
 
 address_words:
   noise: >-

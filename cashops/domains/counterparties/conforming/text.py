@@ -10,7 +10,7 @@ def plain(texts: pl.Series) -> pl.Series:
     """`S.A.` gives `sa`, `O'Neil & Söhne` gives `oneil and sohne`, and `Ветер` gives `veter`."""
     foreign = texts.filter(texts.str.len_bytes() != texts.str.len_chars()).unique()
     if len(foreign):
-        spaced = foreign.str.normalize("NFKC").str.replace_all(r"\p{Han}", " $0 ")
+        spaced = foreign.str.normalize("NFKC").str.replace_all(r"\p{Han}|주식회사|유한회사", " $0 ")
         texts = texts.replace(foreign, pl.Series([anyascii(text) for text in spaced], dtype=pl.String))
     texts = texts.str.to_lowercase().str.replace_many(["'", "`", "&", "+"], ["", "", " and ", " and "])
     dotted = texts.str.contains(r"\.[a-z0-9]").arg_true()

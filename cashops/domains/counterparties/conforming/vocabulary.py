@@ -10,6 +10,7 @@ import polars as pl
 import pycountry
 from ruamel.yaml import YAML
 
+from cashops.domains.counterparties.conforming import legal_forms
 from cashops.domains.counterparties.conforming.text import plain_list
 
 FAMILIES = ("limited", "corporation", "partnership", "other")
@@ -84,7 +85,7 @@ def _rows(tables: Mapping[str, pl.DataFrame], name: str) -> Iterable[tuple[str, 
 def build(tables: Mapping[str, pl.DataFrame]) -> Vocabulary:
     """`tables` are the checked rule tables, by name. An entry there overrides a built-in one."""
     reference = _reference()
-    forms = {
+    forms = legal_forms.listed() | {
         form: (family, position == "anywhere")
         for family, positions in reference["legal_forms"].items()
         for position, entries in positions.items()

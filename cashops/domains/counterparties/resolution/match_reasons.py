@@ -10,7 +10,7 @@ FIELDS = ("legal_name", "jurisdiction", "address", "incorporation_date", "legal_
 _HELD = {
     "no_name": "a name is only a legal form or a placeholder",
     "other_marks": "the names differ in a number, a letter, a direction or a word such as Holdings",
-    "other_word": "each name has a word that the other lacks, as sister companies do",
+    "other_word": "the names differ by a word, as those of related companies do",
     "weak_name": "the names do not agree enough to merge without a person",
     "common_name": "the name is one that others may have too, and nothing else speaks for a merge",
     "too_little": "they have too little in common to ask about",

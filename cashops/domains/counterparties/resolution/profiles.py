@@ -28,7 +28,9 @@ class Profiles:
         self.records, self.ties = records, ties
         with ThreadPoolExecutor(2) as pool:
             self.names, self.addresses = pool.map(
-                lambda field, width: Words(records[field], width, weights.filter(field=field)),
+                lambda field, width: Words(
+                    records[field], width, weights.filter(field=field), with_runs=field == "name_key"
+                ),
                 ("name_key", "address_key"),
                 (NAME_WIDTH, ADDRESS_WIDTH),
             )

@@ -12,7 +12,7 @@ from cashops.domains.counterparties.conforming import text
 from cashops.domains.counterparties.resolution import name_ties
 from cashops.domains.counterparties.resolution.arrays import Array, numbered
 from cashops.domains.counterparties.resolution.profiles import NO_DATE, PERSON, Profiles
-from cashops.domains.counterparties.resolution.words import Agreement
+from cashops.domains.counterparties.resolution.words import DISTINCTIVE, Agreement
 from cashops.domains.counterparties.rules.settings import Resolution
 
 # The fields that add to a score or take from it. Each is a column `<field>_points`.
@@ -28,8 +28,6 @@ TOO_LITTLE = "too_little"
 # From the names' similarity to their points. Alone, only names that are all but equal reach 0.85.
 _NAME_CURVE = ((0, 0.45, 0.9, 1), (0.44, 0.64, 0.83, 0.90))
 _RESPELT = 0.86
-# Less shared weight than this is no more than a common word.
-_DISTINCTIVE = 0.5
 # Below this, the words are so frequent that another company is likely to have put them together too.
 _RARE = 0.97
 # What a pair needs to be worth a question: this score, or two rare words, or a like name and something else.
@@ -95,7 +93,7 @@ class Scorer:
                 "address_similarity": pl.Series(address.astype(np.float32)).fill_nan(None),
                 "is_corroborated": support > 0,
                 "names_agree": ~(cautions[0] | cautions[1] | cautions[2]) & (names.overall >= 0.7),
-                "has_common": ((support > 0) | (names.shared >= _DISTINCTIVE) | (names.overall >= 0.7))
+                "has_common": ((support > 0) | (names.shared >= DISTINCTIVE) | (names.overall >= 0.7))
                 & ~_differ(profiles.marks, left, right),
                 "caution": np.select([is_too_little, *cautions], range(len(CAUTIONS) + 1), len(CAUTIONS) + 1),
                 **{f"{field}_points": points.get(field, np.zeros(len(left))).astype(np.float32) for field in POINTS},
@@ -134,20 +132,24 @@ class Scorer:
         self, left: Array, right: Array, names: Agreement, support: Array, by_other_name: Array
     ) -> list[Array]:
         profiles = self.profiles
-        is_plain = (names.contained >= 0.75) & ((names.shared >= _DISTINCTIVE) | (names.overall >= 0.99))
+        is_plain = (names.contained >= 0.75) & ((names.shared >= DISTINCTIVE) | (names.overall >= 0.99))
         # Two rare words in common are seldom chance, so they forgive a little more.
-        is_plain |= (names.contained >= 0.65) & (names.shared >= 3 * _DISTINCTIVE)
+        is_plain |= (names.contained >= 0.65) & (names.shared >= 3 * DISTINCTIVE)
         is_plain &= (support > 0) | (names.left_over + names.right_over == 0)
         is_common = (names.shared < _RARE) | profiles.has_namesakes[left] | profiles.has_namesakes[right]
         is_common |= (profiles.type[left] == PERSON) | (profiles.type[right] == PERSON)
         other_marks = _differ(profiles.marks, left, right) | _differ(profiles.letters, left, right)
         other_marks |= (profiles.marks[left] != profiles.marks[right]) & _differ(profiles.same_letters, left, right)
+        is_one_word_apart = (names.left_over == 1) & (names.right_over == 1)
+        # A registered name is exact, so with a word more it is a subsidiary's, which often has its parent's address.
+        are_two_registered = profiles.has_legal_form[left] & profiles.has_legal_form[right] & (support < 2)
+        are_two_registered &= names.left_over + names.right_over > 0
         return [
             (profiles.names.size[left] == 0) | (profiles.names.size[right] == 0),
             other_marks & ~by_other_name,
             # Sister companies share everything but one word: Ocean Pearl Shipping, and Ocean Ruby Shipping.
-            (names.left_over == 1) & (names.right_over == 1) & (names.shared > 0),
-            ~(is_plain | ((names.shared >= _DISTINCTIVE) & (names.overall >= 0.3) & (support >= 2))),
+            (is_one_word_apart | are_two_registered) & (names.shared > 0),
+            ~(is_plain | ((names.shared >= DISTINCTIVE) & (names.overall >= 0.3) & (support >= 2))),
             is_common & (support == 0),
         ]
 
@@ -169,13 +171,13 @@ class Scorer:
         # A register gives a name out once, so the same registered name at another address has most likely moved.
         has_form = profiles.has_legal_form[left] | profiles.has_legal_form[right]
         is_registered = has_form & ~_differ(profiles.legal_form, left, right) & _agree(profiles.country, left, right)
-        against *= ~(is_registered & (names.overall >= 0.95) & (names.shared >= 1.5 * _DISTINCTIVE))
+        against *= ~(is_registered & (names.overall >= 0.95) & (names.shared >= 1.5 * DISTINCTIVE))
         nearness = np.where(days == 0, 1, 0.5) * (days <= self.resolution.date_window_days)
         elsewhere = _differ(profiles.country, left, right) | _differ(profiles.region, left, right)
-        name = np.interp(similarity, *_NAME_CURVE) - 0.08 * ((names.shared < _DISTINCTIVE) & (similarity > 0.4))
+        name = np.interp(similarity, *_NAME_CURVE) - 0.08 * ((names.shared < DISTINCTIVE) & (similarity > 0.4))
         # Two rare words, and no word left over, are not chance even if they are spelt a little differently.
         is_respelt = (
-            (names.left_over + names.right_over == 0) & (names.shared >= 3 * _DISTINCTIVE) & (similarity >= 0.85)
+            (names.left_over + names.right_over == 0) & (names.shared >= 3 * DISTINCTIVE) & (similarity >= 0.85)
         )
         points = {
             "name": np.where(is_respelt, np.maximum(name, _RESPELT), name),

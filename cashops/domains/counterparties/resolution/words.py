@@ -10,10 +10,13 @@ from rapidfuzz.distance import OSA, Prefix
 from rapidfuzz.process import cpdist
 
 from cashops.domains.counterparties.resolution.arrays import Array, codes, distinct, numbered, unpacked
+from cashops.domains.counterparties.resolution.runs import Runs
 
 # A small list says little of what is rare, so it is weighed as if it were part of one this long.
 SMALLEST_CORPUS = 2048
 COMMON_WEIGHT, LEAST_WEIGHT = 0.3, 0.1
+# Less shared weight than this is no more than a common word.
+DISTINCTIVE = 0.5
 # Spellings that transliterations swap.
 _SOUNDS = {"shch": "sh", "sch": "sh", "ph": "f", "kh": "h", "ck": "k", "ts": "s", "x": "ks"}
 _SOUNDS |= {"c": "k", "q": "k", "w": "v", "y": "i", "j": "i", "z": "s"}
@@ -63,11 +66,13 @@ def rarities(texts: pl.Series, common: Sequence[str] = ()) -> pl.DataFrame:
 class Words:
     """`ids[row]` holds a text's rarest words, rarest first, padded with 0. `weights` is as `rarities` gives it."""
 
-    def __init__(self, texts: pl.Series, width: int, weights: pl.DataFrame) -> None:
+    def __init__(self, texts: pl.Series, width: int, weights: pl.DataFrame, *, with_runs: bool = False) -> None:
         uses = texts.str.split(" ").to_frame("word").with_row_index("row").explode("word").drop_nulls()
         listed = uses.select(pl.col("word").unique()).join(weights, on="word", how="left")
         listed = listed.fill_null(False).fill_null(1).sort("weight", "word", descending=[True, False])
-        ids = uses.join(listed.select("word").with_row_index("id", 1), on="word")
+        known = listed.select("word").with_row_index("id", 1)
+        ids = uses.join(known, on="word", maintain_order="left")
+        self._runs = Runs(ids, known, len(texts)) if with_runs else None
         rows, words_used = unpacked(distinct(ids["row"].to_numpy().astype(np.int64) << 32 | ids["id"].to_numpy()))
         sizes = np.bincount(rows, minlength=len(texts))
         position = np.arange(len(rows)) - (np.cumsum(sizes) - sizes)[rows]
@@ -94,6 +99,14 @@ class Words:
         for width in np.unique(widths[widths > 0]):  # most texts are short, and the work grows with the square
             pairs = np.flatnonzero(widths == width)
             found[:, pairs] = self._compare(self.ids[left[pairs], :width].T, self.ids[right[pairs], :width].T)
+        if runs := self._runs:
+            # Initials alone are a coincidence too often, so the names must have something else in common.
+            is_open = (found[2] >= DISTINCTIVE) & (found[3] + found[4] > 0)
+            pairs = np.flatnonzero(is_open & (runs.count[left] + runs.count[right] > 0))
+            ours, theirs = self.ids[left[pairs]], self.ids[right[pairs]]
+            joined = runs.joined(left[pairs], ours, theirs), runs.joined(right[pairs], theirs, ours)
+            differs = ((joined[0] != ours) | (joined[1] != theirs)).any(axis=1)
+            found[:, pairs[differs]] = self._compare(joined[0][differs].T, joined[1][differs].T)
         return Agreement(*found)
 
     def _compare(self, ours: Array, theirs: Array) -> list[Array]:
@@ -133,7 +146,9 @@ class Words:
         # Transliterations differ most in their vowels, and a long word's consonants say enough.
         edits = np.where((self._skeleton[ours] == self._skeleton[theirs]) & (longer >= 7), edits / 2, edits)
         likeness = np.minimum(1 - 0.7 * edits / longer, np.where(longer > 4, 0.97, 0.8)) * (4 * edits <= longer)
-        is_cut_short = (start == shorter) & ~(self._tiny[ours] | self._tiny[theirs])
+        # Ind is short for Industrial, but Sun need not be for Sunova.
+        is_known = self._is_established[np.where(self._tiny[ours], theirs, ours)] & (longer >= 6)
+        is_cut_short = (start == shorter) & (is_known | ~(self._tiny[ours] | self._tiny[theirs]))
         stem = is_cut_short | ((start >= 5) & (start >= 0.7 * shorter))
         credit = np.maximum(likeness, 0.75 * stem)
         both_words = self._is_established[ours] & self._is_established[theirs]
