@@ -1,5 +1,6 @@
 """A million records against Splink, and a thousand more against that."""
 
+import shutil
 import sys
 import time
 
@@ -13,9 +14,11 @@ from cashops.domains.counterparties.controls import evaluation
 from cashops.domains.counterparties.rules import parsing as rules
 from cashops.engine.inbox import SETTLE_SECONDS
 from cashops_tests.benchmarks import counterparties_data
+from cashops_tests.benchmarks.forecast_data import public_data
 from cashops_tests.benchmarks.measuring import CASHOPS, Cost, empty_chain, measure, median, report
 
-RECORDS, MORE, LISTED_NAMES = 1_000_000, 1_000, 25_000
+RECORDS, MORE = 1_000_000, 1_000
+LISTS = {"ofac": ("sdn.csv", "alt.csv", "add.csv"), "un": ("un_consolidated.xml",)}
 
 
 def _drop(project, rows, name):
@@ -87,18 +90,22 @@ def names(scratch):
 
 
 def screening(scratch):
-    """Against an invented list as long as OFAC's and the UN's together."""
+    """Against OFAC's list and the UN's."""
+    lists = public_data() / "counterparties/screening"
     project = Project(scratch)
     starter.create(project)
-    rows = counterparties_data.records(RECORDS)
-    _drop(project, rows, "all.csv")
+    rows = counterparties_data.records(RECORDS + MORE)
+    _drop(project, rows.head(RECORDS), "all.csv")
     run = (CASHOPS, "-C", project.root, "run", "counterparties")
     report(f"The whole run of {RECORDS:,} records, with no list", whole := measure(*run))
-    listed = counterparties_data.records(LISTED_NAMES, seed=3).select(entry_id="record_id", name="legal_name")
-    (folder := project.inbox / "watchlists/invented").mkdir(parents=True)
-    listed.write_csv(folder / "list.csv")
+    for name, files in LISTS.items():
+        (folder := project.inbox / "watchlists" / name).mkdir(parents=True)
+        for file in files:
+            shutil.copyfile(lists / file, folder / file)
     time.sleep(SETTLE_SECONDS)
-    report(f"Screening them against {LISTED_NAMES:,} names", measure(*run), whole, 1)
+    report("Screening them against OFAC's list and the UN's", measure(*run), whole, 1)
+    _drop(project, rows.tail(MORE), "more.csv")
+    report(f"{MORE:,} more records, resolved and screened", measure(*run), whole)
 
 
 BENCHMARKS = (resolve, names, screening)

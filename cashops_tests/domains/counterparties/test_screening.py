@@ -1,14 +1,16 @@
 """Every party here is invented."""
 
+import random
 from datetime import UTC, date, datetime
 
+import numpy as np
 import polars as pl
 import pytest
 
 from cashops.access import approvals
 from cashops.core.errors import Refused
 from cashops.domains.counterparties.conforming import vocabulary
-from cashops.domains.counterparties.screening import cascade, matches
+from cashops.domains.counterparties.screening import cascade, ceilings, comparing, matches, name_scores
 from cashops.domains.counterparties.screening.actions import ClearHit, ConfirmHit, ReopenHit
 from cashops.domains.counterparties.watchlists.tables import WATCHLIST_ENTRIES
 from cashops_tests.domains.counterparties.register import ANALYST
@@ -43,6 +45,8 @@ def test_names_of_people():
         ("Dr Dmitri Halvorsc", "Dmitri Petrovich Halvorsk"): True,
         ("Abdulkarim Zahrawi", "Abdul Karim al-Zahrawi"): True,
         ("منصور الزهراوي", "Mansur Zahrawi"): True,
+        ("DMITRI HALVO", "Dmitri Halvorsk"): True,
+        ("Dmitri Halverst", "Dmitri Halvorsk"): True,
         ("Halvorsk", "Dmitri Halvorsk"): False,
         ("Anna Halvorsk", "Dmitri Halvorsk"): False,
         ("K. Halvorsk", "Dmitri Halvorsk"): False,
@@ -58,6 +62,7 @@ def test_names_of_companies():
         ("ООО Северный Ветер", "Severnyy Veter LLC"): True,
         ("Sea Wren Shipping", "Seawren Shipping Co"): True,
         ("Quillon Advisry", "Quillon Advisory Ltd"): True,
+        ("FENWICK MARLB", "Fenwick Marlborough Ltd"): True,
         ("Alder Trading Company", "Quartz Trading Company"): False,
         ("Trading Company", "Trading Company"): False,
         ("General Trading Company", "Vesper General Trading Company"): False,
@@ -67,10 +72,54 @@ def test_names_of_companies():
     assert verdicts("company", list(cases)) == cases
 
 
+def test_a_company_is_found_however_many_of_its_subsidiaries_are_listed():
+    subsidiaries = [({"written": "Other"}, {"name": f"Vespergaz Branch {n}"}) for n in range(50)]
+    assert scores(({"written": "PJSC Vespergaz"}, {"name": "Vespergaz", "entry_type": "company"}), *subsidiaries)[0]
+
+
+@pytest.mark.parametrize("is_person", [True, False])
+def test_no_pair_scores_above_its_ceiling(is_person):
+    chance = random.Random(1)
+
+    def slipped(name):
+        for _ in range(chance.randrange(4)):
+            at = chance.randrange(len(name) + 1)
+            name = name[:at] + chance.choice(["", "", " ", "ou", "kh", *"aeisty4"]) + name[at + chance.randrange(2) :]
+        return " ".join(name[: chance.choice([9, 14, 50, 50])].split()) or "a"
+
+    words = ["d", "li", "kim", "ali", "abdul", "zahrawi", "halvorsk", "shchukin", "marlborough", "trading", "2"]
+    names = [" ".join(chance.sample(words, chance.randint(1, 4))) for _ in range(1500)]
+    others = [slipped(" ".join([*name.split(), *chance.sample(words, chance.randrange(2))])) for name in names]
+    ours, theirs = (
+        pl.DataFrame({"words": side, "lacks_vowels": [chance.random() < 0.1 for _ in side]}).with_row_index("row")
+        for side in (names, others)
+    )
+    weights, each = {"trading": 0.3, "ali": 0.5}, np.arange(len(names))
+    most = ceilings.ceilings(
+        ceilings.Outlines(ours, weights), ceilings.Outlines(theirs, weights), each, each, is_person
+    )
+    pairs = zip(comparing.names_of(ours).values(), comparing.names_of(theirs).values(), strict=True)
+    found = np.array([name_scores.score(*pair, weights, is_person) for pair in pairs])
+    assert [(names[at], others[at]) for at in each[found > np.maximum(most, 0.65)]] == []
+    assert (most < 0.8).sum() > 200
+
+
 def test_what_else_is_known_strengthens_or_weakens_a_hit():
     party, entry = {"written": "Dmitri Halvorsk"}, {"name": "Dmitri Petrovich Halvorsk", "entry_type": "individual"}
     born, weak = party | {"born": date(1968, 4, 9)}, {"name": "Ivo Brandt", "weak_aliases": "Dmitri Halvorsk"}
-    plain, same_day, same_year, other_day, same_country, other_country, weak_alone, weak_and_born, by_number = scores(
+    (
+        plain,
+        same_day,
+        same_year,
+        other_day,
+        same_country,
+        other_country,
+        weak_alone,
+        weak_and_born,
+        by_number,
+        among_words,
+        roughly,
+    ) = scores(
         (party, entry),
         (born, entry | {"date_of_birth": "1950; 09 Apr 1968"}),
         (born, entry | {"date_of_birth": "1966 to 1969"}),
@@ -80,9 +129,15 @@ def test_what_else_is_known_strengthens_or_weakens_a_hit():
         (party, entry | weak),
         (born, entry | weak | {"date_of_birth": "24937"}),
         ({"written": "Renamed Ltd", "numbers": ["17317105"]}, {"name": "Tallow", "identifiers": "1; 017-317-105"}),
+        (
+            {"written": "Other Ltd", "numbers": ["7700000001"]},
+            {"name": "Wren", "identifiers": "INN: 7700000001 KPP: 5"},
+        ),
+        (born, entry | {"date_of_birth": "circa 1964"}),
     )
     assert same_day > same_year > same_country > plain > (other_country or 0)
-    assert other_day is None and weak_alone is None and weak_and_born and by_number
+    assert other_day is None and weak_alone is None and weak_and_born and by_number and among_words
+    assert roughly == plain
 
 
 @pytest.mark.parametrize(
@@ -162,3 +217,16 @@ def test_a_cleared_hit_stays_so_until_either_record_changes(register):
     assert states() == [(False, "cleared")]
     register.drop("crm/people", f"{PEOPLE},nationality", "a,Dmitri Halvorsk,,,50,CY")
     assert states() == [(True, "open")] * 2
+
+
+@pytest.mark.integration
+def test_only_the_parties_that_have_changed_are_screened_again(register, monkeypatch):
+    register.write("data/inbox/watchlists/own/1.csv", LIST, "1,Tallow Marine,company,", "2,Sea Wren Shipping,company,")
+    header, screened, find = "record_id,legal_name,op", [], matches.find
+    register.drop("crm", header, "a,Tallow Marine Ltd,", "b,Sea Wren Shipping,", "c,Quillon Ltd,", "d,Fenwick Ltd,")
+    register.publish()
+    monkeypatch.setattr(matches, "find", lambda own, *more: screened.extend(own["written"]) or find(own, *more))
+    register.drop("crm", header, "b,Sea Wren Shipping,delete", "c,Seawren Shipping Inc,")
+    register.publish()
+    assert sorted(screened) == ["Quillon Ltd", "Seawren Shipping Inc"]
+    assert [row[0] for row in register.published(HITS)] == ["a", "c"]

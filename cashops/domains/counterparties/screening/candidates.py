@@ -1,6 +1,7 @@
 """Finds, among many names, the few that are worth comparing with each listed one.
 
 Names are candidates if two words of one are near two of the other, or one word where a name has no more to go by.
+Of a name of two words, it is enough that one sounds the same and the other starts the same.
 """
 
 from collections.abc import Collection
@@ -11,6 +12,7 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.process import cpdist
 
 from cashops.domains.counterparties.screening import spelling
+from cashops.domains.counterparties.screening.name_scores import SHORTEST_CUT
 
 _LONGEST_SLIPPED = 24
 
@@ -25,12 +27,14 @@ def _tokens(names: pl.DataFrame, common: Collection[str]) -> pl.DataFrame:
     neighbours = words.with_columns(word + word.shift(-1)).filter(pl.col("row") == pl.col("row").shift(-1))
     whole = names.select("row", word=pl.col("words").str.replace_all(" ", "", literal=True)).drop_nulls()
     whole = whole.join(words.group_by("row").agg(pl.col("place").min(), size=pl.len()), on="row")
-    columns = ("row", "place", "word", "is_alone", "is_joined")
+    columns = ("row", "place", "word", "is_telling", "is_alone", "is_joined")
     return pl.concat(
         [
             words.filter(word.str.len_bytes() > 1).with_columns(is_joined=False).select(columns),
             neighbours.with_columns(is_alone=False, is_joined=True).select(columns),
-            whole.filter(pl.col("size") > 1).with_columns(is_alone=True, is_joined=True).select(columns),
+            whole.filter(pl.col("size") > 1)
+            .with_columns(is_telling=True, is_alone=True, is_joined=True)
+            .select(columns),
         ]
     )
 
@@ -62,6 +66,18 @@ def _pairs_of_words(tokens: pl.DataFrame) -> pl.DataFrame:
     return both.select("row", key=pl.min_horizontal(ids) * 2**32 + pl.max_horizontal(ids)).unique()
 
 
+def _words_with_starts(tokens: pl.DataFrame, words: pl.DataFrame) -> pl.DataFrame:
+    """A `key` for each telling word's sound with the start of each other word. `is_short` marks names of two."""
+    single = tokens.filter(~pl.col("is_joined")).join(words.select("word", "sound"), on="word")
+    single = single.with_columns(is_short=pl.len().over("row") == 2)
+    starts = single.filter(pl.col("word").str.len_bytes() >= SHORTEST_CUT)
+    both = single.filter("is_telling").select("row", "place", "is_short", key=pl.col("sound").hash())
+    both = both.join(starts.select("row", "place", start=pl.col("sound").str.head(2).hash(1)), on="row")
+    return both.filter(pl.col("place") != pl.col("place_right")).select(
+        "row", "is_short", pl.col("key").xor(pl.col("start"))
+    )
+
+
 class Index:
     """Of the listed names. Each frame of names has `row`, `words` and `lacks_vowels`."""
 
@@ -73,10 +89,10 @@ class Index:
         self._vowelless = self._tokens.join(listed.filter("lacks_vowels"), on="row", how="semi")["id"].unique()
         self._slips = _slips(self._words).join(self._words.select("word", "id"), on="word").select("key", "id")
         self._pairs = _pairs_of_words(self._tokens).rename({"row": "listed_row"})
+        self._starts = _words_with_starts(tokens, self._words).rename({"row": "listed_row"})
 
-    def _near(self, tokens: pl.DataFrame, vowelless: pl.Series) -> pl.DataFrame:
+    def _near(self, words: pl.DataFrame, vowelless: pl.Series) -> pl.DataFrame:
         """Each `word`, with the `id` of every listed word that it may be a spelling of."""
-        words = _spelt(tokens)
         single = words.filter(~pl.col("is_joined"))
         alike = single.join(self._words, on="skeleton")
         is_near = pl.col("word").is_in(vowelless.implode()) | pl.col("id").is_in(self._vowelless.implode())
@@ -95,10 +111,13 @@ class Index:
         """`row` and `listed_row`."""
         tokens = _tokens(names, self._common)
         vowelless = tokens.join(names.filter("lacks_vowels"), on="row", how="semi")["word"]
-        near = tokens.join(self._near(tokens, vowelless), on="word")
+        words = _spelt(tokens)
+        near = tokens.join(self._near(words, vowelless), on="word")
+        started = _words_with_starts(tokens, words).join(self._starts, on="key")
         listed = self._tokens.select("id", "is_alone", listed_row="row")
         found = (
             _pairs_of_words(near).join(self._pairs, on="key"),
+            started.filter(pl.col("is_short") | pl.col("is_short_right")),
             near.filter("is_alone").join(listed, on="id"),
             near.filter(~pl.col("is_alone")).join(listed.filter("is_alone"), on="id"),
         )

@@ -1,15 +1,13 @@
 """Compares many names with some listed ones."""
 
-from collections.abc import Iterator
-from functools import partial
-
 import numpy as np
 import polars as pl
 
-from cashops.domains.counterparties.conforming.batches import BATCH, in_batches
+from cashops.domains.counterparties.conforming.batches import in_batches
 from cashops.domains.counterparties.conforming.vocabulary import Vocabulary
 from cashops.domains.counterparties.screening import name_scores, spelling
 from cashops.domains.counterparties.screening.candidates import Index
+from cashops.domains.counterparties.screening.ceilings import Outlines, ceilings
 from cashops.domains.counterparties.screening.name_scores import COMMON, Name
 from cashops.domains.counterparties.screening.spelling import Word
 
@@ -35,10 +33,14 @@ def _weights(listed: pl.DataFrame, vocabulary: Vocabulary, is_person: bool) -> d
     counts = uses["word"].value_counts().filter(pl.col("count") > _FEW)
     weights = np.interp(np.log(counts["count"].to_numpy()), np.log([_FEW, _MANY]), [1, 0.5 if is_person else COMMON])
     found = dict(zip(counts["word"], weights.round(3).tolist(), strict=True))
-    return found if is_person else found | dict.fromkeys(vocabulary.common_words, COMMON)
+    if is_person:
+        return found
+    # A word that is a whole name still tells, however many of that company's subsidiaries are listed.
+    found |= {word: max(found[word], 0.5) for word in found.keys() & set(listed["words"])}
+    return found | dict.fromkeys(vocabulary.common_words, COMMON)
 
 
-def _names(worded: pl.DataFrame) -> dict[int, Name]:
+def names_of(worded: pl.DataFrame) -> dict[int, Name]:
     split = worded.select("row", pl.col("words").str.split(" ").list.head(spelling.MOST_WORDS), "lacks_vowels")
     plain = split["words"].explode().drop_nulls().unique()
     sound = spelling.sounds(plain)
@@ -56,20 +58,22 @@ def likenesses(
     if written.is_empty() or listed.is_empty():
         return pl.DataFrame(schema=LIKENESSES)
     ours, theirs = (_worded(each, vocabulary, is_person) for each in (written, listed["listed"]))
+    if ours.is_empty() or theirs.is_empty():
+        return pl.DataFrame(schema=LIKENESSES)
     weights = _weights(listed.join(theirs, left_on="listed", right_on="written"), vocabulary, is_person)
     index = Index(theirs, [word for word, weight in weights.items() if weight <= COMMON])
-    their_names, score = _names(theirs), partial(name_scores.score, weights=weights, is_person=is_person)
+    outlines = Outlines(theirs, weights)
 
-    def scored() -> Iterator[tuple[int, int, float]]:
-        for batch in ours.iter_slices(BATCH):
-            pairs = index.candidates(batch)
-            our_names = _names(batch.join(pairs, on="row", how="semi"))
-            for row, listed_row in pairs.iter_rows():
-                if (found := score(our_names[row], their_names[listed_row])) >= least:
-                    yield row, listed_row, found
+    def worth_scoring(batch: pl.DataFrame) -> pl.DataFrame:
+        pairs = index.candidates(batch)
+        left, right = (pairs["row"] - batch["row"][0]).to_numpy(), pairs["listed_row"].to_numpy()
+        return pairs.filter(ceilings(Outlines(batch, weights), outlines, left, right, is_person) >= least)
 
-    schema = {"row": pl.UInt32, "listed_row": pl.UInt32, "name_score": pl.Float64}
-    found = pl.DataFrame(list(scored()), schema, orient="row").join(ours, on="row")
+    pairs = in_batches(ours, worth_scoring)
+    our_names = names_of(ours[pairs["row"].unique()])
+    their_names = names_of(theirs[pairs["listed_row"].unique()])
+    scores = [name_scores.score(our_names[row], their_names[its], weights, is_person) for row, its in pairs.iter_rows()]
+    found = pairs.with_columns(name_score=pl.Series(scores, dtype=pl.Float64)).join(ours, on="row")
     found = found.join(theirs, left_on="listed_row", right_on="row")
     other_form = (pl.col("legal_form") != pl.col("legal_form_right")).fill_null(False) & (not is_person)
     found = found.select(

@@ -16,6 +16,8 @@ SAME_BIRTHDAY, SAME_COUNTRY = 0.12, 0.03
 _SAME_YEAR, _OTHER_BIRTHDAY, _OTHER_COUNTRY, _OTHER_TYPE, _A_VESSEL = 0.06, -0.15, -0.06, -0.15, -0.22
 # A shared identifier makes a hit whatever the names, unless the countries differ.
 SAME_IDENTIFIER = 0.85
+# By how many years a birth that a list calls approximate may be out.
+_ROUGHLY = 5
 
 Finding = tuple[float, str]
 
@@ -43,7 +45,7 @@ def _birth(born: date, listed: str) -> Iterator[Finding]:
     elif born.year in years:
         yield _SAME_YEAR, "The year of birth is the same"
     elif every_year := years | {day.year for day in days}:
-        is_near = min(abs(born.year - year) for year in every_year) <= 1
+        is_near = min(abs(born.year - year) for year in every_year) <= (_ROUGHLY if "circa" in listed else 1)
         yield (0, "The dates of birth are close") if is_near else (_OTHER_BIRTHDAY, "The dates of birth differ")
 
 

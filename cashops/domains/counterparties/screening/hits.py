@@ -6,10 +6,12 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from cashops.domains.counterparties import sql
+from cashops.domains.counterparties.resolution.resolving import put_in
 from cashops.domains.counterparties.screening import cascade, matches
 from cashops.domains.counterparties.screening.tables import CLEARED, CONFIRMED, HIT_DECISIONS, OPEN, PARTY_HITS
 from cashops.domains.counterparties.step_inputs import KnownWords
 from cashops.domains.counterparties.watchlists.tables import WATCHLIST_ENTRIES
+from cashops.engine.incremental import Patch
 from cashops.engine.pipeline import Input
 from cashops.engine.statements import query
 
@@ -23,14 +25,24 @@ _REACHES = pl.Schema(
 
 
 def party_hits(
-    con: DuckDBPyConnection,
+    patch: Patch,
     entries: Annotated[pl.DataFrame, WATCHLIST_ENTRIES],
     vocabulary: KnownWords,
     least: Annotated[float, Input("least_hit_score")],
-) -> pl.DataFrame:
+) -> None:
+    """A party's hits depend on it and the lists alone. So until a list changes, only changed parties are screened."""
     if entries.is_empty():
-        return PARTY_HITS.frame([])
-    return matches.find(query(con, sql.read("screened_parties"), {}), entries, vocabulary, least)
+        return
+    con = patch.con
+    if patch.is_whole:
+        con.execute("create or replace table journal.screened (party_id varchar, seen hugeint)")
+    con.execute(f"create or replace temp table parties as {sql.read('screened_parties')}")
+    con.execute(sql.read("changed_parties"))
+    patch.take_out("party_id", "changed_parties")
+    changed = query(con, "from parties semi join changed_parties using (party_id)", {})
+    con.execute("drop table parties")
+    if len(changed):
+        put_in(patch, matches.find(changed, entries, vocabulary, least))
 
 
 def with_states(hits: pl.DataFrame, decisions: pl.DataFrame) -> pl.DataFrame:

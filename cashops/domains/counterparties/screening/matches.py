@@ -34,6 +34,7 @@ _SEEN = ("written", "is_person", "born", "countries", "numbers")
 _LISTED = ("name", "entry_type", "aliases", "weak_aliases", "date_of_birth", "country", "identifiers")
 # A shorter number is some other party's in another register.
 _SHORTEST_IDENTIFIER = 7
+_NUMBER, _DATE = r"[A-Z]*\d[\dA-Z./-]*", r"^\d\d?[./-]\d\d?[./-]\d{4}\.?$|^\d{4}-\d\d-\d\d\.?$"
 
 
 def _hash(*parts: object) -> str:
@@ -71,17 +72,24 @@ def _by_name(parties: pl.DataFrame, entries: pl.DataFrame, vocabulary: Vocabular
     listed, kind = _listed_names(entries), pl.col("entry_type")
     as_people = (kind == INDIVIDUAL).fill_null(True), ~pl.col("has_form")
     as_companies = (kind != INDIVIDUAL).fill_null(True), pl.lit(True)
+    # A name may fall short of a hit by as much as the rest could add.
+    parties = parties.with_columns(has_birthday=pl.col("born").is_not_null())
     found = []
-    for is_person, (of_entries, of_parties) in ((True, as_people), (False, as_companies)):
-        ours, theirs = parties.filter(of_parties), listed.filter(of_entries)
-        alike = comparing.likenesses(ours["written"], theirs, vocabulary, least, is_person=is_person)
-        found.append(alike.join(ours.select("row", "written"), on="written").join(theirs, on="listed"))
+    for has_birthday in (True, False):
+        enough = least - evidence.SAME_COUNTRY - evidence.SAME_BIRTHDAY * has_birthday
+        for is_person, (of_entries, of_parties) in ((True, as_people), (False, as_companies)):
+            ours, theirs = parties.filter(of_parties, has_birthday=has_birthday), listed.filter(of_entries)
+            alike = comparing.likenesses(ours["written"], theirs, vocabulary, enough, is_person=is_person)
+            found.append(alike.join(ours.select("row", "written"), on="written").join(theirs, on="listed"))
     return pl.concat(found).select("row", *_ENTRY, "listed", "is_weak", "name_score")
 
 
 def _by_identifier(parties: pl.DataFrame, entries: pl.DataFrame) -> pl.DataFrame:
     """A person's number is kept only as a hash, so each listed number is tried as one too."""
     listed = _each(entries, "identifiers")
+    # The lists write numbers among words, as in `INN: 7700000001 OGRN: 1020000000001`.
+    among_words = listed.with_columns(pl.col("value").str.extract_all(_NUMBER)).explode("value")
+    listed = pl.concat([listed, among_words.filter(~pl.col("value").str.contains(_DATE))]).unique()
     listed = listed.with_columns(value=identifiers.compact(listed["value"])).filter(
         pl.col("value").str.len_chars() >= _SHORTEST_IDENTIFIER, ~pl.col("value").str.contains(identifiers.DOUBTFUL)
     )
@@ -103,7 +111,7 @@ def _with_types(parties: pl.DataFrame, vocabulary: Vocabulary) -> pl.DataFrame:
 def find(parties: pl.DataFrame, entries: pl.DataFrame, vocabulary: Vocabulary, least: float) -> pl.DataFrame:
     """One row for each party and each entry that it may be, with the best of its names."""
     parties = _with_types(parties, vocabulary)
-    named = _by_name(parties, entries, vocabulary, least - evidence.SAME_BIRTHDAY - evidence.SAME_COUNTRY)
+    named = _by_name(parties, entries, vocabulary, least)
     pairs = named.join(_by_identifier(parties, entries), on=["row", *_ENTRY], how="full", coalesce=True)
     pairs = pairs.join(parties, on="row").join(entries, on=_ENTRY)
     pairs = pairs.join(_listed_countries(entries, vocabulary), on=_ENTRY, how="left")

@@ -11,6 +11,7 @@ from cashops.domains.counterparties.conforming import names, text
 from cashops.domains.counterparties.conforming.vocabulary import Vocabulary
 
 MOST_WORDS = 10
+TWO_SLIPS, SHORTEST_WITH_TWO_SLIPS = 0.72, 6
 _TITLES = "mr mrs ms miss dr prof sir dame lord president minister general gen colonel col major maj captain capt"
 _TITLES += " lt brigadier haji hajji hadji mullah maulavi maulana sheikh shaikh shaykh"
 # They join the parts of a name, and one source drops what another keeps.
@@ -95,4 +96,6 @@ def likeness(one: Word, other: Word, by_consonants: bool) -> float:
         return max(slip, 0.88 if longer >= 5 else 0.82 if longer == 4 else 0.66) if has_same_consonants else slip
     if edits == 2 and has_same_consonants and shorter >= 5:
         return 0.8 if len(one.skeleton) >= 3 else 0.66
-    return 0.72 if edits == 2 and shorter >= 8 else 0
+    if edits == 2 and shorter >= SHORTEST_WITH_TWO_SLIPS:
+        return TWO_SLIPS if shorter >= 8 else 0.62 * (one.sound[0] == other.sound[0])
+    return 0
