@@ -45,6 +45,14 @@ UK = """<Designations><DateGenerated>27/05/2026</DateGenerated><Designation><Uni
 <DOBs><DOB>09/04/1968</DOB><DOB>dd/mm/1970</DOB></DOBs><Nationalities><Nationality>Cyprus</Nationality></Nationalities>
 <PassportDetails><Passport><PassportNumber>AB717637</PassportNumber></Passport></PassportDetails>
 </Individual></IndividualDetails></Designation></Designations>"""
+UK_TABLE = """Report Date: 27-May-2026
+Last Updated,Unique ID,OFSI Group ID,Name 6,Name 1,Name 2,Name 3,Name 4,Name 5,Name type,Alias strength,\
+Name non-latin script,Regime Name,Designation Type,Address Country,D.O.B,Nationality(/ies),National Identifier number,\
+Passport number,Business registration number (s),IMO number
+01/02/2026,L.1,7,The Baker,,,,,,Alias,Low quality a.k.a,,X,Individual,,09/04/1968,Cyprus,,AB717637,,
+01/02/2026,L.1,7,DEMOV,ILYA,,,,,Primary name,,Илья Демов,X,Individual,,09/04/1968,Cyprus,,AB717637,,
+01/02/2026,L.1,7,DEMOV,ILYA,,,,,Primary name,,Илья Демов,X,Individual,Cyprus,00/00/1970,Cyprus,,,,
+"""
 TABLE = "entry_id,name"
 
 
@@ -57,7 +65,8 @@ def drop(register, name, *lines):
 
 
 @pytest.mark.parametrize(
-    ("text", "born", "country"), [(UN, "1970 to 1972", "Cyprus"), (EU, "1970 to 1972", "CY"), (UK, "1970", "Cyprus")]
+    ("text", "born", "country"),
+    [(UN, "1970 to 1972", "Cyprus"), (EU, "1970 to 1972", "CY"), (UK, "1970", "Cyprus"), (UK_TABLE, "1970", "Cyprus")],
 )
 def test_each_official_list_gives_the_same_entry(text, born, country):
     [entry] = read(text).to_dicts()
@@ -65,6 +74,26 @@ def test_each_official_list_gives_the_same_entry(text, born, country):
         *("L.1", "ILYA DEMOV", "individual", "Илья Демов", "The Baker", f"1968-04-09; {born}", country, "AB717637", "X")
     ]
     assert str(entry["published_on"]) == "2026-05-27"
+
+
+@pytest.mark.parametrize(
+    ("stated", "born"),
+    [('year="1968" circa="true"', "circa 1968"), ('year="1343" calendarType="ISLAMIC"', "1924 to 1965")],
+)
+def test_the_eus_rough_and_islamic_years(stated, born):
+    assert read(EU.replace('yearRangeFrom="1970" yearRangeTo="1972"', stated))["date_of_birth"][0].endswith(born)
+
+
+def test_a_first_version_of_ofacs_list_stops_the_run_if_one_file_ends_before_the_others(register):
+    def blocks(version, entries, aliases):
+        drop(register, f"ofac/sdn{version}.csv", *(f'{n},"P{n}",-0- ,"X",{BLANKS}-0- ' for n in range(entries)))
+        drop(register, f"ofac/alt{version}.csv", *(f'{n},{n},"aka","A{n}",-0- ' for n in range(0, aliases, 2)))
+        [verdict] = (v for v in register.made("watchlists").check("watchlists", reuse=False) if "whole" in v.check)
+        return verdict.blocks and not verdict.passed
+
+    assert blocks(1, 50, 60) and "lacks 5 names that its other files have" in register.said("watchlists_are_whole")
+    assert blocks(2, 100, 60) and "no aliases for its last 41 entries" in register.said("watchlists_are_whole")
+    assert not blocks(3, 100, 100)
 
 
 def test_ofacs_three_files_are_one_list(register):
@@ -87,7 +116,10 @@ def test_ofacs_three_files_are_one_list(register):
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        *((each[:-40], "cut short") for each in (UN, EU, UK)),
+        *((each[:-40], "cut short") for each in (UN, EU, UK, UK_TABLE)),
+        (UK_TABLE.replace("D.O.B", "Born"), "lacks columns of the UK Sanctions List: d.o.b"),
+        ("Last Updated,27/01/2026\nName 6,Name 1\nDEMOV,ILYA\n", "was closed"),
+        ("fileGenerationDate;Entity_LogicalId\n27/05/2026;13\n", "Load its XML"),
         (SDN[:100], "cut short"),
         (SDN[:-30], "row 3"),
         (UN.replace("<FIRST_NAME>ILYA</FIRST_NAME><SECOND_NAME>DEMOV</SECOND_NAME>", ""), "has no name"),

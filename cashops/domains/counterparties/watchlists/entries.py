@@ -1,11 +1,12 @@
 """The one shape that every kind of list is read into."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
 import polars as pl
 
+from cashops.core.errors import Refused
 from cashops.intake.layouts import PLACE
 
 INDIVIDUAL, COMPANY, VESSEL = TYPES = ("individual", "company", "vessel")
@@ -49,3 +50,11 @@ def frame(entries: Iterable[Entry], form: str, part: str = ENTRIES, published_on
         for number, entry in enumerate(entries, start=1)
     ]
     return pl.DataFrame(rows, SCHEMA)
+
+
+def whole(found: Sequence[Entry], form: str, published_on: date | None) -> pl.DataFrame:
+    """Of a list that is one file."""
+    for number, entry in enumerate(found, start=1):
+        if not (entry.entry_id and entry.name):
+            raise Refused(f"Its entry number {number} has no {'name' if entry.entry_id else 'id'}. Download it again.")
+    return frame(found, form, published_on=published_on)

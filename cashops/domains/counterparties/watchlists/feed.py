@@ -1,5 +1,7 @@
 """The feed of watchlists. Each folder in `data/inbox/watchlists/` is one list."""
 
+import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
@@ -8,7 +10,7 @@ import polars as pl
 from cashops.core.errors import Refused
 from cashops.core.text import decode
 from cashops.domains.counterparties.conforming import text
-from cashops.domains.counterparties.watchlists import entries, ofac, xml_lists
+from cashops.domains.counterparties.watchlists import entries, ofac, uk_table, xml_lists
 from cashops.domains.counterparties.watchlists.entries import COMPANY, INDIVIDUAL, SEVERAL, VESSEL
 from cashops.engine.feeds import Feed
 from cashops.intake import markup
@@ -36,15 +38,35 @@ def _is_xml(start: str) -> bool:
     return start.lstrip().startswith("<") and not is_table
 
 
-def is_official(content: bytes, name: str) -> bool:
+def _reader(content: bytes, name: str) -> Callable[[str], pl.DataFrame] | None:
+    """Of a list as its publisher writes it."""
     start = decode(content[:_SNIFFED])
-    return _is_xml(start) or ofac.is_ofac(start, PurePosixPath(name).name)
+    if uk_table.is_closed_list(start):
+        return _refusing("OFSI's consolidated list was closed in January 2026. Load the UK Sanctions List instead.")
+    if _is_xml(start):
+        return xml_lists.read
+    if uk_table.is_uk_table(start):
+        return uk_table.read
+    if re.match(r'(?i)\s*"?(fileGenerationDate|Date_file)"?[,;]', start):
+        return _refusing("It is the EU's list as CSV. Load its XML, version 1.1, which is on the same page.")
+    return ofac.read if ofac.is_ofac(start, PurePosixPath(name).name) else None
+
+
+def _refusing(why: str) -> Callable[[str], pl.DataFrame]:
+    def read(_: str) -> pl.DataFrame:
+        raise Refused(why)
+
+    return read
+
+
+def is_official(content: bytes, name: str) -> bool:
+    return bool(_reader(content, name))
 
 
 def is_recognised(content: bytes, name: str) -> bool:
     """Whether a file that might be anything is one of the official lists."""
-    start = decode(content[:_SNIFFED])
-    return xml_lists.has_known_root(start) or ofac.is_ofac(start, name)
+    reader = _reader(content, name)
+    return xml_lists.has_known_root(decode(content[:_SNIFFED])) if reader is xml_lists.read else bool(reader)
 
 
 @dataclass(frozen=True)
@@ -57,9 +79,8 @@ class WatchlistFeed(Feed):
 
     def read(self, content: bytes, path: str, options: FeedOptions, home_currency: str) -> Reading:
         with naming_file(path):
-            if is_official(content, path):
-                whole = decode(content)
-                rows = xml_lists.read(whole) if _is_xml(whole[:_SNIFFED]) else ofac.read(whole)
+            if reader := _reader(content, path):
+                rows = reader(decode(content))
                 reading = Reading({"rows": rows, "rejected": pl.DataFrame(schema=REJECTED)}, len(rows))
             else:
                 reading = self._table(content, path, options, home_currency)

@@ -10,6 +10,10 @@ TOPIC = Topic(
     silver=sql.queried(tables.WATCHLIST_ENTRIES, tables.WATCHLISTS),
     checks=(
         sql.should(tables.WATCHLISTS, "watchlists_are_fresh", "No list is older than `screening.stale_after_days`."),
-        sql.should(tables.WATCHLISTS, "watchlists_are_whole", "OFAC's files are all there, and agree."),
+        sql.must(
+            tables.WATCHLISTS,
+            "watchlists_are_whole",
+            "None of OFAC's files ends before the others. It only warns where one is missing or older.",
+        ),
     ),
 )

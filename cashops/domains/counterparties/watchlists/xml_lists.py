@@ -11,8 +11,8 @@ from xml.parsers.expat import ExpatError
 import polars as pl
 
 from cashops.core.errors import Refused
-from cashops.domains.counterparties.watchlists import entries
-from cashops.domains.counterparties.watchlists.entries import COMPANY, INDIVIDUAL, VESSEL, Entry
+from cashops.domains.counterparties.watchlists import entries, uk
+from cashops.domains.counterparties.watchlists.entries import COMPANY, INDIVIDUAL, Entry
 from cashops.intake import limits
 
 
@@ -38,14 +38,25 @@ def _un(root: Element) -> Iterator[Entry]:
                 is_weak = _words(alias, "QUALITY").lower() == "low"
                 (entry.weak_aliases if is_weak else entry.aliases).extend(_words(alias, "ALIAS_NAME").split(";"))
             for born in party.iterfind("INDIVIDUAL_DATE_OF_BIRTH"):
+                roughly = "circa " * (_words(born, "TYPE_OF_DATE") == "APPROXIMATELY")
                 entry.date_of_birth += [
-                    *_texts(born, "DATE", "YEAR"),
+                    *(roughly + written for written in _texts(born, "DATE", "YEAR")),
                     " to ".join(_texts(born, "FROM_YEAR", "TO_YEAR")),
                 ]
             entry.country = _texts(party, "NATIONALITY/VALUE", f"{tag}_ADDRESS/COUNTRY")
             entry.identifiers = _texts(party, "INDIVIDUAL_DOCUMENT/NUMBER")
             entry.programme = _texts(party, "UN_LIST_TYPE")
             yield entry
+
+
+def _eu_birth(born: Element) -> str:
+    span = " to ".join(filter(None, (born.get("yearRangeFrom"), born.get("yearRangeTo"))))
+    written = born.get("birthdate") or born.get("year") or span
+    if born.get("calendarType") == "ISLAMIC" and (years := re.findall(r"\b1[34]\d\d\b", written)):
+        # Iran counts solar years from the same start, and the list does not tell the two apart.
+        lunar, solar = int(int(years[0]) * 0.970229 + 621.5), int(years[-1]) + 622
+        return f"{lunar} to {solar}"
+    return "circa " * (born.get("circa") == "true" and bool(written)) + written
 
 
 def _eu(root: Element) -> Iterator[Entry]:
@@ -56,52 +67,45 @@ def _eu(root: Element) -> Iterator[Entry]:
             if name := " ".join((alias.get("wholeName") or parts).split()):
                 names[alias.get("strong") != "false"].append(name)
         kind = {"person": INDIVIDUAL, "enterprise": COMPANY}.get("".join(_attributes(party, "subjectType", "code")))
-        first = next(iter(names[True] + names[False]), "")
+        # No name is marked as the main one, and those in each of the Union's languages come in no order.
+        first = min(names[True] or names[False] or [""], key=lambda name: not name.isascii())
         entry = Entry(party.get("euReferenceNumber") or party.get("logicalId", ""), first, kind)
-        entry.aliases, entry.weak_aliases = names[True][1:], names[False]
-        for born in party.iterfind("birthdate"):
-            span = " to ".join(filter(None, (born.get("yearRangeFrom"), born.get("yearRangeTo"))))
-            entry.date_of_birth.append(born.get("birthdate") or born.get("year") or span)
+        entry.aliases, entry.weak_aliases = [name for name in names[True] if name != first], names[False]
+        entry.date_of_birth = list(map(_eu_birth, party.iterfind("birthdate")))
         places = (each for tag in ("citizenship", "address") for each in _attributes(party, tag, "countryIso2Code"))
         entry.country = [code for code in places if code != "00"]  # which says that it is not known
-        entry.identifiers = _attributes(party, "identification", "number")
+        # A passport that is known to be false, lost or expired is still one that this person has used.
+        entry.identifiers = [
+            each for name in ("number", "latinNumber") for each in _attributes(party, "identification", name)
+        ]
         entry.programme = _attributes(party, "regulation", "programme")
         yield entry
 
 
-def _uk_date(written: str) -> str:
-    """An unknown day or month is written as `dd`, `mm` or `00`."""
-    if found := re.fullmatch(r"(0[1-9]|[123]\d)/(0[1-9]|1[012])/(\d{4})", written):
-        return "-".join(reversed(found.groups()))
-    return written[-4:]
-
-
 def _uk(root: Element) -> Iterator[Entry]:
-    kinds = {"individual": INDIVIDUAL, "entity": COMPANY, "ship": VESSEL}
+    numbers = ("PassportNumber", "NationalIdentifierNumber", "BusinessRegistrationNumber", "IMONumber")
+    parts = [f"Name{place}" for place in range(1, 7)]
     for party in root.iterfind("Designation"):
-        entry = Entry(_words(party, "UniqueID"), None, kinds.get(_words(party, "IndividualEntityShip").lower()))
-        for each in party.iterfind("Names/Name"):
-            name = _words(each, *(f"Name{place}" for place in range(1, 7)))
-            if not entry.name and _words(each, "NameType").lower() == "primary name":
-                entry.name = name
-            else:
-                is_weak = _words(each, "AliasStrength").lower().startswith("low")
-                (entry.weak_aliases if is_weak else entry.aliases).append(name)
-        entry.aliases += _texts(party, ".//NameNonLatinScript")
-        entry.name = entry.name or next(filter(None, entry.aliases + entry.weak_aliases), "")
-        entry.date_of_birth = list(map(_uk_date, _texts(party, ".//DOB")))
-        entry.country = _texts(party, ".//Nationality", ".//AddressCountry")
-        numbers = ("PassportNumber", "NationalIdentifierNumber", "BusinessRegistrationNumber", "IMONumber")
-        entry.identifiers = _texts(party, *(f".//{tag}" for tag in numbers))
-        entry.programme = _texts(party, "RegimeName")
-        yield entry
+        yield uk.entry(
+            _words(party, "UniqueID"),
+            _words(party, "IndividualEntityShip"),
+            names=[
+                (_words(each, *parts), _words(each, "NameType"), _words(each, "AliasStrength"))
+                for each in party.iterfind("Names/Name")
+            ],
+            non_latin_names=_texts(party, ".//NameNonLatinScript"),
+            births=_texts(party, ".//DOB"),
+            countries=_texts(party, ".//Nationality", ".//AddressCountry"),
+            numbers=_texts(party, *(f".//{tag}" for tag in numbers)),
+            regimes=_texts(party, "RegimeName"),
+        )
 
 
 # By the root's tag.
 _FORMS: dict[str, tuple[str, Callable[[Element], Iterator[Entry]]]] = {
     "CONSOLIDATED_LIST": ("UN", _un),
     "export": ("EU", _eu),
-    "Designations": ("UK", _uk),
+    "Designations": (uk.FORM, _uk),
 }
 
 
@@ -110,7 +114,7 @@ def has_known_root(start: str) -> bool:
 
 
 def _published_on(root: Element) -> date | None:
-    written = root.get("dateGenerated") or root.get("generationDate") or _uk_date(_words(root, "DateGenerated"))
+    written = root.get("dateGenerated") or root.get("generationDate") or uk.iso_date(_words(root, "DateGenerated"))
     with suppress(ValueError):
         return date.fromisoformat(written[:10])
     return None
@@ -127,8 +131,4 @@ def read(text: str) -> pl.DataFrame:
     if root.tag not in _FORMS:
         raise Refused("It is not the UN's, the EU's or the UK's list in XML. For OFAC's, use its CSV files.")
     form, entries_of = _FORMS[root.tag]
-    found = list(entries_of(root))
-    for number, entry in enumerate(found, start=1):
-        if not (entry.entry_id and entry.name):
-            raise Refused(f"Its entry number {number} has no {'name' if entry.entry_id else 'id'}. Download it again.")
-    return entries.frame(found, form, published_on=_published_on(root))
+    return entries.whole(list(entries_of(root)), form, _published_on(root))
