@@ -57,6 +57,14 @@ def test_a_first_load_is_verified_unless_an_account_is_shared_or_cannot_be_right
     assert "1 bank account cannot be right" in said and "2 bank accounts wait for a call-back" in said
 
 
+def test_only_an_american_routing_number_is_checked_and_a_later_account_corrects_a_bad_one(register):
+    register.records(*({"legal_name": name, "jurisdiction": name[:2]} for name in ("CAmber", "USk", "GBay")))
+    register.drop("crm/accounts", HEADER, "1112222,a,000412345", "3334444,b,000412345", "GB29NWBK60161331926818,c,")
+    assert [row[:2] for row in register.rows(HOLDS)] == [("b", "invalid_account"), ("c", "invalid_account")]
+    register.drop("crm/accounts", HEADER, "GB29NWBK60161331926819,c,")
+    assert [row[:2] for row in register.rows(HOLDS)] == [("b", "invalid_account"), ("c", "unverified_account")]
+
+
 @pytest.mark.integration
 def test_a_change_waits_for_a_call_back_and_a_second_person(vendors):
     snapshot(vendors, "2026-01-10", "99990000,a,", "33334444,b,")

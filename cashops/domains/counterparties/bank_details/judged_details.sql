@@ -1,16 +1,31 @@
 with first_files as (
     select source, min(file_id) as first_file, min(source_extract_date) as first_loaded from input_listing group by source
 ),
+-- Canada, India and Russia have bank codes of nine digits too, which America's check says nothing of.
+placed as (
+    select spells.* replace (if(fault = 'routing number' and place[:2] not in ('US', 'PR', 'VI', 'GU'), null, fault) as fault)
+    from input_spells as spells
+    left join (select source, record_id, place from counterparties.records) using (source, record_id)
+),
+-- A source that sends only changes corrects an account that cannot be right by sending another.
+corrected as (
+    select faulty.* replace (coalesce(faulty."until", (
+        select min(later.since) from placed as later
+        where faulty.fault is not null and (later.source, later.record_id) = (faulty.source, faulty.record_id)
+            and later.file_id > faulty.file_id
+    )) as "until")
+    from placed as faulty
+),
 -- A first load may come as several files. One that gives a record another account is a change, even then.
 spells as (
     select
-        spells.*, counterparty_id,
+        spells.*, members.counterparty_id,
         file_id = first_file or (
             listing.source_extract_date = first_loaded and not is_complete
             and file_id = min(file_id) over (partition by spells.source, spells.record_id)
         ) as is_first_load,
         md5(concat_ws(chr(31), spells.source, spells.record_id, account_key, routing_key, file_id)) as spell
-    from input_spells as spells
+    from corrected as spells
     join (select file_id, source_extract_date, is_complete from input_listing) as listing using (file_id)
     join first_files on first_files.source = spells.source
     join counterparties.entity_members as members on members.source = spells.source and members.record_id = spells.record_id

@@ -15,7 +15,7 @@ def _is_bad_iban(written: str) -> bool:
 
 
 def _is_bad_routing_number(written: str) -> bool:
-    """Only one of nine digits is known to be American: other countries have bank codes of six and eight."""
+    """Only one of nine digits can be American: other countries have bank codes of six and eight."""
     digits = re.sub(r"[ -]", "", written)
     return bool(re.fullmatch(r"\d{9}", digits)) and not rtn.is_valid(digits)
 
