@@ -1,6 +1,7 @@
 """The one way in which a change is made: at once, or when a second person has approved it."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from datetime import datetime
 from decimal import Decimal
@@ -32,23 +33,43 @@ def submit(project: Project, actor: Actor, action: Action, now: datetime, change
     `change` is what it came to on the versions that its maker saw. By default those are the current ones.
     """
     permissions.require(actor, action.roles())
-    change = change or action.change(View(project))
-    permissions.require(actor, action.roles(change))
-    needs_approval = action.always_needs_approval or action.name in settings.load(project).approvals.required
-    with action.around(project), operations.transaction(project) as db:
-        trial = db.begin_nested()
-        action.apply(Request(project, db, change, actor.name, now))
-        if not needs_approval:
-            trial.commit()
-            audit.record(db, actor, change, now)
-            return None
-        trial.rollback()
-        if figures := action.figures(Request(project, db, change, actor.name, now)):
-            change = replace(change, details=change.details | {FIGURES: figures})
-        for waiting in pending(db):
-            if (waiting.domain, waiting.action, waiting.details) == (change.domain, change.action, change.details):
-                raise Refused(f"That is already request {waiting.id}, by {waiting.requested_by}.")
-        return ask(db, actor, change, now)
+    [number] = submit_all(project, actor, [(action, change or action.change(View(project)))], now)
+    return number
+
+
+def submit_all(
+    project: Project, actor: Actor, taken: Sequence[tuple[Action, Change]], now: datetime
+) -> list[int | None]:
+    """Take several actions, or none of them if one is refused."""
+    for action, change in taken:
+        permissions.require(actor, action.roles())
+        permissions.require(actor, action.roles(change))
+    required = settings.load(project).approvals.required
+    with ExitStack() as stack:
+        for action, _ in taken:
+            stack.enter_context(action.around(project))
+        db = stack.enter_context(operations.transaction(project))
+        return [
+            _take(action, Request(project, db, change, actor.name, now), actor, action.name in required)
+            for action, change in taken
+        ]
+
+
+def _take(action: Action, request: Request, actor: Actor, is_to_be_approved: bool) -> int | None:
+    db, change = request.db, request.change
+    trial = db.begin_nested()
+    action.apply(request)
+    if not (action.always_needs_approval or is_to_be_approved):
+        trial.commit()
+        audit.record(db, actor, change, request.now)
+        return None
+    trial.rollback()
+    if figures := action.figures(request):
+        change = replace(change, details=change.details | {FIGURES: figures})
+    for waiting in pending(db):
+        if (waiting.domain, waiting.action, waiting.details) == (change.domain, change.action, change.details):
+            raise Refused(f"That is already request {waiting.id}, by {waiting.requested_by}.")
+    return ask(db, actor, change, request.now)
 
 
 def ask(db: sa.Connection, actor: Actor, change: Change, now: datetime) -> int:

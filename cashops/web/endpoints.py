@@ -195,10 +195,15 @@ def _is_as_seen(context: RequestContext, action: Action, change: Change) -> bool
         return False
 
 
-def submit(context: RequestContext, action: Action) -> Done:
+def change_as_seen(context: RequestContext, action: Action) -> Change:
     change = action.change(_Shown(context.project, context))
     if not _is_as_seen(context, action, change):
         raise Refused("A run has changed this since the page was drawn. Reload it, and decide on what it shows now.")
+    return change
+
+
+def submit(context: RequestContext, action: Action) -> Done:
+    change = change_as_seen(context, action)
     number = approvals.submit(context.project, context.actor, action, context.now, change)
     said = f"This is request {number}. It takes effect when it is approved" if number else action.outcome(change)
     return Done(" ".join([f"{said}.", *action.notes(change)]), number)

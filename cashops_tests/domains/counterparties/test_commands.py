@@ -68,6 +68,10 @@ def test_snapshot_of_the_demo_through_its_commands(register, cashops, listed, mo
     assert "already undone" in cashops("counterparties", "undo", 1, status=1).err
     assert listed("verdict decided_by", "counterparties", "decisions") == [("different", "Ana")]
 
+    grouped = {each for (each,) in listed("counterparty_id", "counterparties", "groups")}
+    assert grouped <= {each for pair in queue for each in pair}
+    assert "other_address" in cashops("counterparties", "fit").out
+
     cashops("counterparties", "pin")
     assert listed("n", "query", "select count(*) n from counterparties.alerts", "--run", version.run_id[:8]) == [(2,)]
 

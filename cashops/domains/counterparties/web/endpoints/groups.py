@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from cashops.access import permissions
+from cashops.access import approvals, permissions
 from cashops.access.arguments import Number, Reason
 from cashops.core import operations
 from cashops.core.errors import Refused, counted
@@ -13,7 +13,7 @@ from cashops.domains.counterparties.columns import DOMAIN
 from cashops.domains.counterparties.master import finding
 from cashops.domains.counterparties.review import groups, queue
 from cashops.domains.counterparties.review.actions import Different, Same, refuse_clash
-from cashops.web.endpoints import Done, listing, submit, write
+from cashops.web.endpoints import Done, change_as_seen, listing, write
 from cashops.web.listings import Query, Source, listed
 from cashops.web.site import RequestContext
 
@@ -37,7 +37,7 @@ def review_groups(context: RequestContext, position: Number | None = None) -> So
 def decide_group(
     context: RequestContext, same: Members, different: Members | None = None, reason: Reason = None
 ) -> Done:
-    """Decide that some are one counterparty, and that others are not that one. Each decision can be undone."""
+    """Decide that some are one counterparty, and that others are not that one. If one is refused, none is made."""
     with context.open_version(DOMAIN).cursor() as con:
         ours, others = (
             list(dict.fromkeys(finding.named(con, who).counterparty_id for who in side))
@@ -54,7 +54,8 @@ def decide_group(
             refuse_clash(con, one, other, f"{one} and {other}", "leave it out")
     first, *rest = ours
     verdicts = [*((Same, each) for each in rest), *((Different, each) for each in others)]
-    done = [submit(context, kind(one=first, other=each, reason=reason)) for kind, each in verdicts]
-    waiting = sum(bool(each.request) for each in done)
+    actions = [kind(one=first, other=each, reason=reason) for kind, each in verdicts]
+    taken = [(action, change_as_seen(context, action)) for action in actions]
+    waiting = sum(map(bool, approvals.submit_all(context.project, context.actor, taken, context.now)))
     said = f"Decided that {len(ours)} are the same, and {counted(len(others), 'other')} not."
     return Done(f"{said} {counted(waiting, 'decision')} will take effect on approval." if waiting else said)
