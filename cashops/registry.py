@@ -9,6 +9,7 @@ it is asked for, from a module of a fixed name, and a domain may lack any of the
 | `sql` | Its `engine.sql_files.SqlFiles` |
 | `records` | Its tables in the operations database |
 | `shared_tables` | The tables that a domain below it reads |
+| `held_bills` | The outlook's `flagged`, by which cash leaves bills out of a payment run |
 | `actions` | Its `access.actions.Action`s, or the modules that declare them |
 | `published` | `connect`, which opens one of its versions |
 | `cli.commands`, `cli.summary` | Its `terminal.commands.Commands`, and its `terminal.fronts.Front` |

@@ -2,8 +2,12 @@
 
 from datetime import date
 
+import polars as pl
 import pytest
 
+from cashops.domains.counterparties.conforming import vocabulary
+from cashops.domains.counterparties.screening import comparing
+from cashops.domains.outlook.alerts import payee_names
 from cashops_tests.domains.outlook.test_links import Register
 
 ALERTS = "select payee, amount, counterparty_id, reasons from outlook.payment_alerts order by amount"
@@ -59,6 +63,41 @@ def test_a_payee_that_is_no_counterparty_is_screened_until_its_hit_is_cleared(in
     [(hit, evidence)] = inputs.rows("select hit_id, evidence from outlook.payee_hits")
     inputs.add("hit_decisions", decision_id=1, hit_id=hit, evidence=evidence, verdict="cleared")
     assert not inputs.rows(ALERTS)
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "WIRE OUT 8812 OAKHURST CONSULTING LTD INV 4471",
+        "ACH DEBIT Oakhurst Consulting DES:PAYMENT ID:99",
+        "Fedwire via: First Bank BNF=Oakhurst Consulting",
+        "Payment to Oakhurst Consulting for December",
+        "Oakhurst Consulting Ltd December fees",
+        "Oakhurst Consulting (USD)",
+        "Oakhurst Consulting - V1001",
+        "OAKHURST CONSULTING LI",
+        "OAKHURST CONS",
+        "Blue Cafe t/a Oakhurst Consulting",
+    ],
+)
+def test_a_payee_is_found_among_references_and_when_cut_short(written):
+    named = payee_names.names(pl.DataFrame({"payee": [written], "is_description": False}))["name"]
+    held = pl.DataFrame({"listed": ["Oakhurst Consulting Ltd"], "party": "oak"})
+    assert len(comparing.likenesses(named, held, vocabulary.build({}), 0.8, is_person=False))
+
+
+def test_a_row_that_names_nobody_goes_by_its_description_and_one_hit_serves_every_reference(inputs):
+    inputs.add("watchlists", list="own", list_version="1", least_score=0.8)
+    inputs.add("watchlist_entries", list="own", entry_id="1", name="Dmitri Halvorsk", entry_type="individual")
+    hold(inputs, "oak")
+    for amount, memo in enumerate(
+        ("WIRE TO OAKHURST CONSULTING REF 17", "CHAPS Dmitri Halvorsk 4471", "Rent"), start=1
+    ):
+        inputs.paid(None, amount)
+        inputs.tables["categorized_transactions"][-1]["description"] = memo
+    inputs.paid("Dmitri Halvorsk (2)", 4)
+    assert [row[1:3] for row in inputs.rows(ALERTS)] == [(1, "oak"), (2, None), (4, None)]
+    assert inputs.rows("select party_name from outlook.payee_hits") == [("Dmitri Halvorsk",)]
 
 
 def test_an_open_bill_is_flagged_while_its_supplier_is_held(inputs):

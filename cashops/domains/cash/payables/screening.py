@@ -1,16 +1,12 @@
-"""The bills that screening has flagged, from the outlook as it was last published."""
+"""The bills that screening holds. Only the outlook knows both them and the counterparties."""
 
-from cashops.core import versions
+from typing import Any
+
+from cashops import registry
 from cashops.core.project import Project
-
-_ALERTS = "bill_alerts"
 
 
 def flagged(project: Project) -> dict[tuple[str, str], str]:
     """Its reasons, by supplier and number."""
-    version = versions.current(project, "outlook")
-    if not (version and _ALERTS in version.tables):
-        return {}
-    with versions.connect(project, [("outlook", version)], [_ALERTS]) as con:
-        found = con.execute(f"select supplier, bill_id, reasons from outlook.{_ALERTS}").fetchall()
-    return {(supplier, bill_id): reasons for supplier, bill_id, reasons in found}
+    held_bills: Any = registry.get("outlook").module("held_bills")
+    return dict(held_bills.flagged(project))

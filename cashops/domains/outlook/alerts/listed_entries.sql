@@ -1,1 +1,1 @@
-select entries.*, list_version, least_score from input_watchlist_entries as entries join input_watchlists using (list)
+select entries.*, least_score from input_watchlist_entries as entries join input_watchlists using (list)

@@ -6,7 +6,8 @@ join input_payment_holds using (counterparty_id)
 join (select counterparty_id, legal_name from input_counterparties) using (counterparty_id)
 union
 select
-    party_name, null, null, null, null,
+    payee, null, null, null, null,
     format('The payee has {} hit on the watchlist {}.', if(state = 'open', 'an open', 'a confirmed'), list)
 from outlook.payee_hits
+join outlook.payee_likenesses using (hit_id, list)
 where state != 'cleared'

@@ -1,5 +1,7 @@
 with paid as (
-    select cash_date, ledger, unique_id, counterparty as payee, currency, -original_amount as amount, source_file, source_row
+    select
+        cash_date, ledger, unique_id, coalesce(nullif(counterparty, ''), description) as payee, currency,
+        -original_amount as amount, source_file, source_row
     from input_categorized_transactions
     where direction = 'outflow' and cash_date > $as_of::date - interval 12 month
 ),

@@ -7,9 +7,10 @@ from cashops.engine.pipeline import Topic
 TOPIC = Topic(
     name="alerts",
     silver=(
-        *sql.queried(tables.PAYEES),
+        sql.computed(tables.PAYEES, screening.payees, "payees"),
         sql.computed(tables.PAYEE_CANDIDATES, screening.payee_candidates, "held_names"),
-        sql.computed(tables.PAYEE_HITS, screening.payee_hits, "listed_entries", "decided_hits", "known_hits"),
+        sql.computed(tables.PAYEE_LIKENESSES, screening.payee_likenesses, "listed_entries", "known_hits"),
+        sql.computed(tables.PAYEE_HITS, screening.payee_hits, "decided_hits", "list_versions"),
         *sql.queried(tables.PAYEE_HOLDS),
     ),
     gold=sql.queried(tables.PAYMENT_ALERTS, tables.BILL_ALERTS),

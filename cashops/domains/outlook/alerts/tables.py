@@ -5,14 +5,26 @@ from cashops.domains.counterparties.watchlists.tables import LIST_VERSION
 from cashops.domains.outlook.columns import CURRENCY, table
 from cashops.engine.tables import day, flag, integer, money, text
 
-_PAYEE = text("payee", "As the ledger or the bill has it.")
+_PAYEE = text("payee", "As the ledger or the bill has it. A row that names nobody goes by its description.")
 _WHO = (
     text("counterparty_id", "Who the payee is, or may be. Blank if only the name has a hit.").optional,
     text("legal_name", "Its name.").optional,
 )
 _REASONS = text("reasons", "Why it is flagged, in sentences.")
 
-PAYEES = table("payees", "Each name that was paid in the last twelve months, or is owed.", _PAYEE, published=False)
+PAYEES = table(
+    "payees",
+    "Each payee that was paid in the last twelve months, or is owed, with each name that it may mean.",
+    *(_PAYEE, text("name", "As it stands, or without the references around it.")),
+    published=False,
+)
+
+PAYEE_LIKENESSES = table(
+    "payee_likenesses",
+    "Each payee with a name that is like a listed party's, unless its counterparty has that hit already.",
+    *(_PAYEE, HIT_ID, text("party_name", "That name."), *LIKENESS),
+    published=False,
+)
 
 PAYEE_CANDIDATES = table(
     "payee_candidates",
@@ -25,7 +37,13 @@ PAYEE_CANDIDATES = table(
 PAYEE_HITS = table(
     "payee_hits",
     "Each payee whose name is like a listed party's, unless its counterparty has that hit already.",
-    *(HIT_ID, text("party_name", "The payee."), *LIKENESS, LIST_VERSION, *DECIDED),
+    *(
+        HIT_ID,
+        text("party_name", "The payee, without any references around its name."),
+        *LIKENESS,
+        LIST_VERSION,
+        *DECIDED,
+    ),
     key=("hit_id",),
 )
 

@@ -1,0 +1,1 @@
+select list, list_version from input_watchlists
