@@ -5,14 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 from cashops.domains.collections.lifecycle.machines import ACTIONS, LIVE, PENDING, RECORDS
 from cashops.domains.collections.lifecycle.objects import Action, Dispute, Message, Promise, Record, Task
 
 
-@dataclass(frozen=True)
-class Turn:
+class Turn(NamedTuple):
     """Who is acting, and when."""
 
     actor: str

@@ -1,7 +1,6 @@
 """The eleven monitors, and one record's turn through them."""
 
 from collections.abc import Callable, Collection, Container, Mapping
-from dataclasses import replace
 
 from cashops.domains.collections.lifecycle import (
     action_states,
@@ -36,7 +35,7 @@ def actor(monitor: str) -> str:
 
 
 def _as(monitor: str, case: Case) -> Case:
-    case.turn = replace(case.turn, actor=actor(monitor))
+    case.turn = case.turn._replace(actor=actor(monitor))
     return case
 
 
@@ -60,7 +59,7 @@ def review(
         if replan and case.record.ladder != policy.ladder_digest(own.balance(case.record.currency).profile):
             case.record.ladder = REPLAN
     taken = store.live_units([unit for each in facts.values() for unit in (each.bill_unit_id, *(each.children or ()))])
-    turn = replace(store.turn, actor=actor("entry"))
+    turn = store.turn._replace(actor=actor("entry"))
     for unit, each in facts.items():
         if unit not in taken and (balance := each.eligible):
             store.cases.append(opened := entry.open_case(turn, each, balance, policy, last.get(unit)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from cashops.core.files import digest
@@ -16,6 +17,11 @@ class Rung(NamedTuple):
     day: int
     action: str
     template: str | None
+
+
+@lru_cache(maxsize=1000)
+def _digest_of(ladder: tuple[Rung, ...]) -> str:
+    return digest([tuple(rung) for rung in ladder])
 
 
 @dataclass(frozen=True)
@@ -35,7 +41,7 @@ class Policy:
         return self.cutovers.get((segment or NO_SEGMENT).lower(), default) == "shadow"
 
     def ladder_digest(self, profile: str | None) -> str:
-        return digest([tuple(rung) for rung in self.ladders.get(profile or "", ())])
+        return _digest_of(self.ladders.get(profile or "", ()))
 
     @property
     def digest(self) -> str:

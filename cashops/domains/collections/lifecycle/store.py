@@ -3,11 +3,13 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import fields
 from datetime import date, datetime
+from itertools import starmap
 from operator import attrgetter
 from typing import Any, TypeVar
 
 import sqlalchemy as sa
 
+from cashops.core import bulk
 from cashops.domains.collections import records as stored
 from cashops.domains.collections.lifecycle.cases import Case, Turn
 from cashops.domains.collections.lifecycle.machines import LIVE
@@ -43,6 +45,10 @@ def in_batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
     return (items[start : start + size] for start in range(0, len(items), size))
 
 
+def _by_column(names: Sequence[str], rows: Sequence[tuple[Any, ...]]) -> bulk.Columns:
+    return dict(zip(names, zip(*rows, strict=True), strict=True))
+
+
 class Store:
     """Lives for one transaction, which must hold the write lock if it is to be saved."""
 
@@ -60,13 +66,14 @@ class Store:
         self._last_ids[kind] += 1
         return self._last_ids[kind]
 
-    def _read(self, kind: type[T], column: str, keys: Collection[Any], *conditions: Any) -> Iterator[T]:
+    def _read(self, kind: type[T], column: str, keys: Collection[Any], *conditions: Any) -> list[T]:
         table = _TABLES[kind]
         query = sa.select(*(table.c[name] for name in _NAMES[kind])).where(*conditions).order_by(_NAMES[kind][0])
+        rows: list[tuple[Any, ...]] = []
         for some in in_batches(list(keys), _KEYS_IN_A_QUERY):
-            for row in self.db.execute(query.where(table.c[column].in_(some))).all():
-                self._loaded[kind][row[0]] = tuple(row)
-                yield kind(*row)
+            rows += map(tuple, self.db.execute(query.where(table.c[column].in_(some))).all())
+        self._loaded[kind] |= {row[0]: row for row in rows}
+        return list(starmap(kind, rows))
 
     def load(self, record_ids: Collection[int]) -> list[Case]:
         cases = {each.record_id: Case(self.turn, each) for each in self._read(Record, "record_id", set(record_ids))}
@@ -119,13 +126,15 @@ class Store:
             self._write(kind, objects)
         for table, name in ((stored.events, "events"), (stored.recoveries, "recoveries")):
             if rows := [row for case in self.cases for row in getattr(case, name)]:
-                self.db.execute(table.insert(), rows)
+                bulk.insert(self.db, table, {column: [row[column] for row in rows] for column in rows[0]})
 
     def _write(self, kind: type, objects: list[Any]) -> None:
         """Updates go first, since they may free a place that a unique index keeps."""
         table, names, loaded = _TABLES[kind], _NAMES[kind], self._loaded[kind]
         rows = list(map(_VALUES[kind], objects))
-        if old := [dict(zip(("own_id", *names[1:]), row, strict=True)) for row in rows if row[0] in loaded]:
-            self.db.execute(table.update().where(table.c[names[0]] == sa.bindparam("own_id")), old)
-        if new := [dict(zip(names, row, strict=True)) for row in rows if row[0] not in loaded]:
-            self.db.execute(table.insert(), new)
+        if old := [row for row in rows if row[0] in loaded]:
+            now, before = _by_column(names, old), _by_column(names, [loaded[row[0]] for row in old])
+            # A column that is set has its indexes rewritten, even if no value in it has changed.
+            bulk.update(self.db, table, now[names[0]], {name: now[name] for name in names if now[name] != before[name]})
+        if new := [row for row in rows if row[0] not in loaded]:
+            bulk.insert(self.db, table, _by_column(names, new))
