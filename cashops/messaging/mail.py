@@ -1,16 +1,17 @@
 """Notices as `.eml` files, and by SMTP."""
 
+import binascii
+import re
 import smtplib
 import ssl
 import time
 from contextlib import suppress
-from email.charset import QP, Charset
 from email.message import Message
 from email.mime.application import MIMEApplication
 from email.mime.multipart import MIMEMultipart
-from email.mime.nonmultipart import MIMENonMultipart
-from email.policy import compat32
+from email.policy import Compat32
 from email.utils import format_datetime, formataddr, parseaddr
+from functools import lru_cache
 from pathlib import Path
 
 from cashops.core.files import replacing
@@ -20,17 +21,29 @@ from cashops.messaging.refusals import Fault
 from cashops.messaging.settings import Mail
 from cashops.messaging.transports import Outcome, Parcel, Result, brief
 
-# The older of the standard library's two ways to write a message, which is five times as quick.
-_POLICY = compat32.clone(linesep="\r\n")
 # Well within the life of any provider's token.
 _TOKEN_SECONDS = 240
-_UTF8 = Charset("utf-8")
-_UTF8.body_encoding = QP
+
+
+class _Policy(Compat32):
+    """The older of the standard library's two ways to write a message, which is five times as quick."""
+
+    def fold_binary(self, name: str, value: str) -> bytes:
+        """Most headers need neither encoding nor folding, and to find that out is most of the work."""
+        line = f"{name}: {value}"
+        if len(line) <= 78 and line.isascii() and line.isprintable():
+            return f"{line}{self.linesep}".encode()
+        return super().fold_binary(name, value)
+
+
+_POLICY = _Policy(linesep="\r\n")
 
 
 def _text_part(form: str, text: str) -> Message:
-    part = MIMENonMultipart("text", form)
-    part.set_payload(text, _UTF8)
+    part = Message()
+    part["Content-Type"] = f'text/{form}; charset="utf-8"'
+    part["MIME-Version"], part["Content-Transfer-Encoding"] = "1.0", "quoted-printable"
+    part.set_payload(binascii.b2a_qp(re.sub("\r\n?", "\n", text).encode()).decode())
     return part
 
 
@@ -46,11 +59,16 @@ def _content(parcel: Parcel) -> Message:
     return content
 
 
+@lru_cache
+def _mailbox(address: str) -> str:
+    return formataddr(parseaddr(address))
+
+
 def _as_bytes(parcel: Parcel, settings: Mail) -> bytes:
     message = _content(parcel)
     domain = parseaddr(settings.sender or "")[1].partition("@")[2] or "cashops.invalid"
     ours = {"From": parcel.sender or settings.sender, "Reply-To": settings.reply_to}
-    headers = {name: formataddr(parseaddr(address)) for name, address in ours.items() if address}
+    headers = {name: _mailbox(address) for name, address in ours.items() if address}
     headers |= {
         "To": ", ".join([parcel.recipient, *parcel.also_to]),
         **({"Cc": ", ".join(parcel.cc)} if parcel.cc else {}),

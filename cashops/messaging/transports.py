@@ -1,12 +1,18 @@
 """What every transport is given, and what it can answer."""
 
 import os
+from collections.abc import Callable, Collection
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import Enum, auto
+from itertools import islice
 from typing import Any, Protocol
 
 import httpx
+
+# Parcels are made so many at a time, since each may hold megabytes of attachments.
+_PARCELS_HELD, _WRITERS = 50, 4
 
 
 class Result(Enum):
@@ -55,6 +61,17 @@ class Transport(Protocol):
     at_a_time: int
 
     def send(self, parcel: Parcel) -> Outcome: ...
+
+
+def send_all(transport: Transport, makers: Collection[Callable[[], Parcel]]) -> list[Outcome]:
+    """Makes up to `at_a_time` parcels and sends them side by side, so that their waits for the disk overlap."""
+    if len(makers) <= 1:
+        return [transport.send(make()) for make in makers]
+    outcomes, left = list[Outcome](), iter(makers)
+    with ThreadPoolExecutor(_WRITERS) as pool:
+        while parcels := [make() for make in islice(left, _PARCELS_HELD)]:
+            outcomes += pool.map(transport.send, parcels)
+    return outcomes
 
 
 class NoSecret(Exception):

@@ -13,7 +13,7 @@ from cashops.domains.collections.lifecycle.facts import Balance, Bill, Facts
 from cashops.domains.collections.outbox import notice_page, notice_templates, printing
 from cashops.domains.collections.outbox.charges import Charges
 from cashops.domains.collections.rules.settings import CollectionsSettings, Company
-from cashops.messaging import mail
+from cashops.messaging import mail, transports
 from cashops.messaging.settings import Mail
 from cashops.messaging.transports import Parcel
 from cashops_tests.domains.collections.support import BILL
@@ -152,6 +152,25 @@ def test_a_reminder_and_a_statement_each_go_once_and_a_written_one_is_withdrawn_
 
 
 @pytest.mark.integration
+@pytest.mark.parametrize("written", [0, 2])
+def test_after_a_crash_each_reminder_is_written_once_within_the_days_limit(billing, monkeypatch, written):
+    def send_some(transport, makers):
+        for make in makers[:written]:
+            transport.send(make())
+        raise ZeroDivisionError
+
+    billing.settings("notices: {days_before_due: 3}", "guards: {notices_per_day: 3}")
+    for unit in "ABCD":
+        billing.customer(due="2024-03-08", unit=unit)
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(transports, "send_all", send_some)
+        billing.run()
+    assert len({notice["To"] for notice in billing.run().notices}) == len(billing.notices) == 3
+    assert billing.stored("select state from courtesy_notices") == ["sent"] * 3
+    assert sorted(notice["To"][0] for notice in billing.run("2024-03-06").notices) == list("abcd")
+
+
+@pytest.mark.integration
 def test_a_plan_agreed_before_a_record_opens_pauses_it_until_an_instalment_is_missed(billing):
     billing.customer(due="2024-03-08")
     billing.publish()
@@ -182,3 +201,16 @@ def test_a_notice_carries_the_name_sender_and_payment_details_of_its_own_company
     assert found == {"u@example.com": ("ar@uk.example.com", *words[:2]), "v@example.com": (None, *words[2:])}
     billing.rule("issuers.csv", "name,segment,sender", "Subsidiary Ltd,UK,nobody")
     assert "Write an address like" in billing.refusal()
+
+
+@pytest.mark.parametrize("text", ["=41 é 東京 \n.\nFrom x\n", "word " * 60 + "\n", "é" * 200 + "\n", "a\r\nb\rc\t\n"])
+def test_a_notice_is_read_as_it_was_written(text):
+    subject = " ".join(text.split())
+    parcel = Parcel("n", "t", datetime.now(UTC), "u@example.com", subject, text, {}, html=f"<p>{text}")
+    written = mail._as_bytes(parcel, Mail())
+    assert written.isascii() and b"\n" not in written.replace(b"\r\n", b"")
+    assert max(map(len, written.split(b"\r\n"))) <= 90
+    message = message_from_bytes(written, policy=policy.default)
+    assert message["Subject"] == subject
+    assert message.get_body(["plain"]).get_content().splitlines() == text.splitlines()
+    assert message.get_body(["html"]).get_content().splitlines() == f"<p>{text}".splitlines()

@@ -4,10 +4,10 @@ Each is stored before it leaves, and one that may have left is never sent again.
 """
 
 import uuid
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import timedelta
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
@@ -20,12 +20,15 @@ from cashops.domains.collections.lifecycle.sweep_context import UNITS_AT_A_TIME,
 from cashops.domains.collections.outbox import notice_templates
 from cashops.domains.collections.outbox.composing import Composer
 from cashops.domains.collections.outbox.drafts import IS_COURTESY_DRAFT
+from cashops.domains.collections.outbox.notice_templates import Wording
 from cashops.domains.collections.records import courtesies, records
 from cashops.engine.statements import run_sql
+from cashops.messaging import mail, transports
 from cashops.messaging.transports import Result, Transport
 
 # A statement that could not go on its day goes within so many more, or not that month.
 _STATEMENT_DAYS = 7
+_WRITING = "sending"
 _STATES = {Result.SENT: "sent", Result.UNKNOWN: "unknown", Result.BOUNCED: "bounced", Result.FAILED: "failed"}
 
 
@@ -71,31 +74,62 @@ def due(context: SweepContext) -> Iterator[Due]:
                         yield Due(kind, facts, balance, bills)
 
 
-def send(context: SweepContext, composer: Composer, transport: Transport, one: Due) -> str | None:
-    """Says why the others should wait, if they should."""
-    project, today, token = context.run.project, context.run.as_of, uuid.uuid4().hex
+def send(context: SweepContext, composer: Composer, transport: Transport, batch: Sequence[Due]) -> str | None:
+    """Sends up to the transport's `at_a_time`. Says why the others should wait, if they should."""
+    worded, stop = list[tuple[Due, Wording]](), None
     try:
-        wording = notice_templates.word(
-            *(context.rules.templates, one.kind, one.facts, one.balance, context.policy.settings, today),
-            bills=one.bills,
-            company=context.rules.company_for(one.facts, one.balance.currency),
-        )
+        for one in batch:
+            worded.append((one, _wording(context, one)))
     except Refused as refusal:
-        return str(refusal).rstrip(".")
-    parcel = composer.parcel("", token, context.now, wording, one.facts, one.balance)
-    row = {"kind": one.kind, "bill_unit_id": one.facts.bill_unit_id, "currency": one.balance.currency, "token": token}
-    row |= {"recipient": parcel.recipient, "subject": parcel.subject, "body": parcel.body, "transport": transport.name}
-    with operations.transaction(project) as db:
-        made = courtesies.insert().values(row | {"bills_digest": one.balance.digest, "state": "unknown"})
-        made = made.values(bills=[bill.bill_id for bill in one.bills], sent_on=today)
-        notice_id = db.scalar(made.returning(courtesies.c.notice_id))
-    outcome = transport.send(replace(parcel, name=name_of(notice_id, one.kind)))
-    with operations.transaction(project) as db:
-        if outcome.result is Result.NOT_SENT:
-            db.execute(courtesies.delete().filter_by(notice_id=notice_id))
-        else:
-            db.execute(courtesies.update().filter_by(notice_id=notice_id).values(state=_STATES[outcome.result]))
-    return f"the {transport.name} transport is failing ({outcome.remark})" if outcome.is_outage else None
+        stop = str(refusal).rstrip(".")
+    if not worded:
+        return stop
+    rows = [_row(context, transport, one, wording) for one, wording in worded]
+    with operations.transaction(context.run.project) as db:
+        made = courtesies.insert().returning(courtesies.c.notice_id, sort_by_parameter_order=True)
+        keys = db.scalars(made, rows).all()
+    parcels = [
+        partial(composer.parcel, name_of(key, one.kind), row["token"], context.now, wording, one.facts, one.balance)
+        for key, row, (one, wording) in zip(keys, rows, worded, strict=True)
+    ]
+    outcomes = transports.send_all(transport, parcels)
+    _settle(context, {key: outcome.result for key, outcome in zip(keys, outcomes, strict=True)})
+    outage = next((each for each in outcomes if each.is_outage), None)
+    return f"the {transport.name} transport is failing ({outage.remark})" if outage else stop
+
+
+def _wording(context: SweepContext, one: Due) -> Wording:
+    return notice_templates.word(
+        *(context.rules.templates, one.kind, one.facts, one.balance, context.policy.settings, context.run.as_of),
+        bills=one.bills,
+        company=context.rules.company_for(one.facts, one.balance.currency),
+    )
+
+
+def _row(context: SweepContext, transport: Transport, one: Due, wording: Wording) -> dict[str, Any]:
+    return {
+        **{"kind": one.kind, "bill_unit_id": one.facts.bill_unit_id, "currency": one.balance.currency},
+        **{"bills": [bill.bill_id for bill in one.bills], "bills_digest": one.balance.digest},
+        **{"recipient": one.facts.email, "subject": wording.subject, "body": wording.body, "token": uuid.uuid4().hex},
+        **{"transport": transport.name, "sent_on": context.run.as_of},
+        "state": _WRITING if transport.name == mail.Outbox.name else "unknown",
+    }
+
+
+def _settle(context: SweepContext, results: Mapping[int, Result]) -> None:
+    """One that clearly did not leave is forgotten, and so is due again."""
+    with operations.transaction(context.run.project) as db:
+        for result in set(results.values()):
+            alike = courtesies.c.notice_id.in_([key for key, each in results.items() if each is result])
+            change = courtesies.update().values(state=_STATES[result]) if result in _STATES else courtesies.delete()
+            db.execute(change.where(alike))
+
+
+def recover(context: SweepContext) -> None:
+    """Settles those that a run which died was writing to the outbox, by whether their files are there."""
+    if rows := context.rows(sa.select(courtesies.c.notice_id, courtesies.c.kind).filter_by(state=_WRITING)):
+        paths = {key: mail.eml_path(context.run.project, name_of(key, kind)) for key, kind in rows}
+        _settle(context, {key: Result.SENT if path.exists() else Result.NOT_SENT for key, path in paths.items()})
 
 
 def withdraw_stale(context: SweepContext, move: Callable[[str], str | None]) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 
 from babel import Locale, UnknownLocaleError, dates, numbers
 
@@ -47,6 +47,12 @@ def shown(amount: Decimal, currency: str = "") -> str:
     return f"{whole}.{decimals.rstrip('0').ljust(0 if currency in _WITHOUT_DECIMALS else 2, '0')}".rstrip(".")
 
 
+@lru_cache(maxsize=10_000)
+def _day(value: date, length: str, locale: Locale) -> str:
+    pattern = {"long": "d MMMM y", "medium": "d MMM y"}[length] if str(locale) == "en" else length
+    return dates.format_date(value, pattern, locale)
+
+
 @dataclass(frozen=True)
 class Language:
     locale: Locale
@@ -66,10 +72,7 @@ class Language:
 
     def day(self, value: date | None, length: str = "long") -> str:
         """English with no country puts the day first and names the month, which no reader mistakes."""
-        if not value:
-            return ""
-        pattern = {"long": "d MMMM y", "medium": "d MMM y"}[length] if str(self.locale) == "en" else length
-        return dates.format_date(value, pattern, self.locale)
+        return _day(value, length, self.locale) if value else ""
 
     def label(self, name: str) -> str:
         return _LABELS[name][SHIPPED.index(self.code) if self.code in SHIPPED else 0]

@@ -13,6 +13,7 @@ from cashops.domains.collections.outbox.languages import Language
 _BODY = "font-family:Helvetica,Arial,sans-serif;font-size:15px;line-height:1.5;color:#1f2933;max-width:640px"
 _CELL = "padding:8px 0;border-bottom:1px solid #d9dee3;vertical-align:top"
 _URL = re.compile(r"https?://[^\s<>\"]*[^\s<>\".,;:)]")
+_AROUND_URLS = re.compile(f"({_URL.pattern})")
 
 
 def links_in(text: str) -> list[str]:
@@ -20,7 +21,7 @@ def links_in(text: str) -> list[str]:
 
 
 def _linked(text: str, links: Collection[str]) -> str:
-    parts = re.split(f"({_URL.pattern})", text)
+    parts = _AROUND_URLS.split(text)
     return "".join(f'<a href="{escape(part)}">{escape(part)}</a>' if part in links else escape(part) for part in parts)
 
 

@@ -24,6 +24,7 @@ FOLDER = "collections/templates"
 LONGEST_NOTICE = 500_000
 MOST_BILLS_LISTED = 200
 NO_CHARGES = Charges()
+_CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 
 
 @cache
@@ -210,8 +211,8 @@ class Templates:
 
 def _on_one_line(value: Any) -> Any:
     """A customer's name cannot start a new line or header. The company's own wording can."""
+    if isinstance(value, str):
+        return " ".join(_CONTROL.sub(" ", value).split())
     if isinstance(value, Mapping):
         return {key: each if key == "company" else _on_one_line(each) for key, each in value.items()}
-    if isinstance(value, list):
-        return list(map(_on_one_line, value))
-    return " ".join(re.sub(r"[\x00-\x1f\x7f]", " ", value).split()) if isinstance(value, str) else value
+    return list(map(_on_one_line, value)) if isinstance(value, list) else value

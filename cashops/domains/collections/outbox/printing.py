@@ -25,7 +25,11 @@ from cashops.domains.collections.rules.settings import Company
 
 # PDF's built-in fonts have only Western European letters. Matplotlib brings one with Greek, Cyrillic and all of Latin.
 _FONT, _BOLD_FONT = "DejaVuSans", "DejaVuSans-Bold"
-_FACES = [TTFont(name, Path(matplotlib.get_data_path(), f"fonts/ttf/{name}.ttf")) for name in (_FONT, _BOLD_FONT)]
+# Without `asciiReadable`, a document embeds only the letters that it uses.
+_FACES = [
+    TTFont(name, Path(matplotlib.get_data_path(), f"fonts/ttf/{name}.ttf"), asciiReadable=False)
+    for name in (_FONT, _BOLD_FONT)
+]
 for _face in _FACES:
     registerFont(_face)
 _LETTERS = frozenset.intersection(*(frozenset(each.face.charToGlyph) for each in _FACES))

@@ -2,10 +2,11 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
 from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +25,7 @@ from cashops.domains.collections.lifecycle.sweep_context import CASES_IN_A_TRANS
 from cashops.domains.collections.outbox import courtesies, guards, handoffs, notice_templates, restore_pause
 from cashops.domains.collections.outbox.composing import Composer
 from cashops.domains.collections.records import messages, records
-from cashops.messaging import credentials, mail
+from cashops.messaging import credentials, mail, transports
 from cashops.messaging.mailgun import Mailgun
 from cashops.messaging.transports import NoSecret, Outcome, Parcel, Result, Transport
 
@@ -64,6 +65,7 @@ class Sender:
     def recover(self) -> None:
         """Settle what a run that died was sending."""
         project = self._context.run.project
+        courtesies.recover(self._context)
         if not (rows := self._context.rows(_QUEUED.where(messages.c.state == "sending"))):
             return
         with self._context.working("execution") as store:
@@ -190,7 +192,7 @@ class Sender:
                     execution.leaving(case, message)
                     message.transport = transport.name
                     parcels[message.message_id] = self._packed(case, message, own)
-        outcomes = {key: transport.send(parcel()) for key, parcel in parcels.items()}
+        outcomes = dict(zip(parcels, transports.send_all(transport, parcels.values()), strict=True))
         if not outcomes:
             return
         with self._context.working("execution") as store:
@@ -211,24 +213,36 @@ class Sender:
 
     def send_courtesies(self) -> None:
         """They pass the same guards as notices, but wait for another day rather than for an approval."""
-        context, transport, room = self._context, None, None
-        for one in courtesies.due(context):
-            try:
-                transport = transport or self._transport(NOTICES)
-            except NoSecret as missing:
-                context.notes["courtesy"] = f"Reminders and statements must wait: {missing}."
-                return
-            self._arrivals.look()
-            stop = self._stop(transport, NOTICES) or (self._arrivals.unloaded and "a new file may hold a payment")
-            if room is None:
-                stop, room = stop or self._doubt(), guards.room_today(context)
-            stop = stop or (None if room > 0 else "the day's limit of notices is reached")
-            address = (one.facts.email or "").lower()
-            if not stop and address not in self._complained and self._frequency.allows(address):
-                stop, room = courtesies.send(context, self._composer, transport, one), room - 1
-            if stop:
-                context.notes["courtesy"] = f"Reminders and statements must wait: {stop}."
-                return
+        try:
+            stop = self._send_courtesies(courtesies.due(self._context))
+        except NoSecret as missing:
+            stop = str(missing)
+        if stop:
+            self._context.notes["courtesy"] = f"Reminders and statements must wait: {stop}."
+
+    def _send_courtesies(self, due: Iterator[courtesies.Due]) -> str | None:
+        """Says why some must wait, if any must."""
+        context, transport, room = self._context, None, 0.0
+        for first in due:
+            if not transport:
+                transport, room = self._transport(NOTICES), guards.room_today(context)
+                if stop := self._stop_courtesies(transport) or self._doubt():
+                    return stop
+            if room <= 0:
+                return "the day's limit of notices is reached"
+            wanted = (one for one in chain([first], due) if self._may_write_to(one.facts.email or ""))
+            batch = list(islice(wanted, int(min(room, transport.at_a_time))))
+            if stop := self._stop_courtesies(transport) or courtesies.send(context, self._composer, transport, batch):
+                return stop
+            room -= len(batch)
+        return None
+
+    def _stop_courtesies(self, transport: Transport) -> str | None:
+        self._arrivals.look()
+        return self._stop(transport, NOTICES) or (self._arrivals.unloaded and "a new file may hold a payment")
+
+    def _may_write_to(self, address: str) -> bool:
+        return address.lower() not in self._complained and self._frequency.allows(address)
 
     def _doubt(self) -> str | None:
         doubts = guards.quiet_feed, guards.broken_connector, guards.unread_statement, guards.unread_mail

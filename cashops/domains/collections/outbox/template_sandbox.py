@@ -44,14 +44,14 @@ class TooCostly(Exception):
 
 
 def _spend(amount: float) -> None:
-    if amount > _left.get():
+    if amount > (left := _left.get()):
         raise TooCostly
-    _left.set(_left.get() - int(amount))
+    _left.set(left - int(amount))
 
 
 def _size(value: object, most: int = BUDGET) -> int:
     """About how long it would be as text, however often it holds the same part. Counting stops past `most`."""
-    if isinstance(value, str | bytes):
+    if isinstance(value, (str, bytes)):
         return len(value)
     if isinstance(value, int) and abs(value) > LARGEST_NUMBER:
         raise TooCostly
