@@ -81,6 +81,8 @@ arrivals = sa.Table(
     sa.Column("superseded_by", sa.Integer),
     sa.Index("arrivals_by_content", "sha256"),
     sa.Index("arrivals_by_path", "path"),
+    sa.Index("arrivals_by_domain", "domain", "id"),
+    sa.Index("arrivals_by_feed", "feed", "id"),
 )
 
 # Each inbox file's size and times when it was last dealt with, so that an idle sensor opens none.
@@ -118,6 +120,11 @@ attempts = sa.Table(
     sa.Column("version", sa.Integer),
     sa.Column("made_history", sa.Boolean, nullable=False),
     sa.Index("attempts_by_job", "job", "id"),
+    # None is ever deleted, since a run may be cited. So each question that a run asks of them has an index.
+    sa.Index("attempts_by_run", "job", "run_id", "id"),
+    sa.Index("attempts_by_version", "job", "version"),
+    sa.Index("attempts_by_day", "job", "made_history", "as_of"),
+    sa.Index("attempts_by_start", "job", "started_at"),
 )
 
 # Times at which a domain wants to be run, such as for a retry. Each changes its fingerprint as it passes.

@@ -43,7 +43,8 @@ class Days:
 
 def days(db: sa.Connection) -> Days:
     as_of = stored.sweeps.c.as_of
-    return Days(*db.execute(sa.select(sa.func.min(as_of), sa.func.max(as_of))).one())
+    # Asked apart, each is one step in an index.
+    return Days(db.scalar(sa.select(sa.func.min(as_of))), db.scalar(sa.select(sa.func.max(as_of))))
 
 
 def working_day(db: sa.Connection, today: date) -> date:

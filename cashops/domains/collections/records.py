@@ -149,6 +149,9 @@ sweeps = sa.Table(
     *_required(sa.Date, "as_of"),
     *_required(sa.Boolean, "is_replay"),
     *_optional(Moment, "polled_at"),
+    sa.Index("sweeps_by_run", "run_id"),
+    sa.Index("sweeps_by_day", "as_of"),
+    sa.Index("sweeps_by_poll", "polled_at"),
 )
 
 # A person's choice between the two versions of a row in conflict. `version` is the snapshot's, as JSON.
@@ -270,4 +273,5 @@ courtesies = sa.Table(
     *_required(_JSON, "bills"),
     *_required(sa.Date, "sent_on"),
     sa.Index("courtesies_by_day", "sent_on"),
+    sa.Index("courtesies_by_state", "state", "transport"),
 )

@@ -151,7 +151,13 @@ def _drift(db: sa.Connection) -> pl.DataFrame:
 def _loading_dates(db: sa.Connection, run: Run) -> dict[int, date]:
     """The date of the run that loaded each file, or of the next if that one left no record."""
     its_run = (attempts.c.job == DOMAIN) & (attempts.c.started_at >= arrivals.c.arrived_at)
-    as_of = sa.select(attempts.c.as_of).where(its_run).order_by(attempts.c.id).limit(1).scalar_subquery()
+    as_of = (
+        sa.select(attempts.c.as_of)
+        .where(its_run)
+        .order_by(attempts.c.started_at, attempts.c.id)
+        .limit(1)
+        .scalar_subquery()
+    )
     found = db.execute(sa.select(arrivals.c.id, as_of).where(arrivals.c.domain == DOMAIN))
     return {number: day or run.as_of for number, day in found}
 
