@@ -36,6 +36,8 @@ class RunInputs:
     values: dict[str, object] = field(default_factory=dict)
     # The versions of the domains that it follows.
     upstream_versions: dict[str, Version] = field(default_factory=dict)
+    # For each feed, how many loaded files `files` leaves out, and their rows. It always has a feed's latest.
+    unlisted: dict[str, tuple[int, int]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -69,11 +71,13 @@ def take_in(
     vet: Callable[[Request, Stored], None] | None = None,
     parsed: ParsedFiles | None = None,
     first_readings: Callable[[sa.Connection, Sequence[sa.Row[Any]]], Mapping[int, FeedOptions]] | None = None,
+    listed: Callable[[sa.Connection], Sequence[sa.Row[Any]]] | None = None,
 ) -> RunInputs:
     """Admit new files, unless broken rules leave `currency` or the feeds' options unknown.
 
     The values are `as_of`, `intake_notes`, `model_files`, and whatever `stored` reads from the operations database,
-    which it does in the same view as the fingerprint is taken.
+    which it does in the same view as the fingerprint is taken. The files are all that are loaded, or those of the
+    arrivals that `listed` gives, for a domain that remembers what it needs of the others.
     """
     project = run.project
     models = fingerprints.trained_models(project, domain)
@@ -89,7 +93,7 @@ def take_in(
             left = intake.left if intake else inbox.new_drops(project, db, domain)
             state = fingerprints.State(files.contents, left, models, upstream.followed_files(domain, upstream_versions))
             fingerprint = state.fingerprint(db, domain, run.as_of, run.started_at)
-            known = arrivals.history(db, domain)
+            known = listed(db) if listed else arrivals.history(db, domain)
             values = stored(db) if intake else {}
             first = first_readings(db, known) if first_readings else {}
         loaded = intake.loaded(known, first) if intake else []

@@ -5,13 +5,14 @@ uses a `Catalogue` instead, which a run reads in one go.
 """
 
 import hashlib
+import itertools
 import json
 import shutil
 import uuid
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, fields
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -200,23 +201,41 @@ _CATALOGUED = {"key": pl.String(), "notes": pl.List(pl.String), "folder": pl.Str
 class Catalogue(Generic[Entry]):
     """Lists many parsed files in one Parquet file, and lets a run's small files share another for their rows.
 
-    All that is in `root` is its own. `types` are those of the fields that `kind` adds, where they are not integers.
+    All that is in `root` is its own, but for the file `beside`. `types` are those of the fields that `kind` adds, where
+    they are not integers.
     """
 
-    def __init__(self, root: Path, version: str, kind: type[Entry], types: Mapping[str, pl.DataType]) -> None:
-        self._path = root / f"catalogue-{version}.parquet"
+    def __init__(
+        self, root: Path, version: str, kind: type[Entry], types: Mapping[str, pl.DataType], beside: str
+    ) -> None:
+        self._path, self._kind, self._beside = root / f"catalogue-{version}.parquet", kind, beside
         self._schema = pl.Schema({f.name: {**_CATALOGUED, **types}.get(f.name, pl.Int64()) for f in fields(kind)})
-        known = pl.read_parquet(self._path, glob=False).iter_rows() if self._path.exists() else ()
-        self._known = {row[0]: kind(*row) for row in known}
+        is_saved = self._path.exists()
+        self._saved = pl.read_parquet(self._path, glob=False) if is_saved else pl.DataFrame(schema=self._schema)
+        self._kept = pl.Series(dtype=pl.String)
         self._asked: set[str] = set()
-        self._has_news = False
+        self._new: dict[str, Entry] = {}
         self._bundles: dict[str, _Bundle] = {}
 
+    def has(self, entries: pl.DataFrame) -> bool:
+        """Whether an earlier run saved all of these, which are given by some of their fields."""
+        return entries.join(self._saved, entries.columns, "anti").is_empty()
+
+    def keep(self, keys: pl.Series) -> None:
+        """Says that these are still loaded, though nobody will ask for them."""
+        self._kept = keys
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return dict(zip(self._saved["key"].to_list(), itertools.count()))
+
     def get(self, key: str, read: Callable[[], Entry]) -> Entry:
-        if key not in self._known:
-            self._known[key], self._has_news = read(), True
-        self._asked.add(key)
-        return self._known[key]
+        if (place := self._places.get(key)) is not None:
+            self._asked.add(key)
+            return self._kind(*self._saved.row(place))
+        if key not in self._new:
+            self._new[key] = read()
+        return self._new[key]
 
     def hold(self, feed: str, schema: pl.Schema, key: str, rows: list[dict[str, Any]]) -> str:
         """Keeps a small file's rows with others of its feed, and gives the folder that they will be in."""
@@ -238,13 +257,15 @@ class Catalogue(Generic[Entry]):
         """Saves what was read, and forgets the files that are no longer loaded."""
         for feed in list(self._bundles):
             self._write_bundle(feed)
-        kept = [each for key, each in self._known.items() if key in self._asked or not saw_every_file]
-        if not self._has_news and len(kept) == len(self._known):
+        is_loaded = pl.col("key").is_in(self._kept.implode()) | pl.col("key").is_in(list(self._asked))
+        kept = self._saved.filter(is_loaded) if saw_every_file else self._saved
+        if not self._new and kept.height == self._saved.height:
             return
-        columns = {name: [getattr(each, name) for each in kept] for name in self._schema}
+        columns = {name: [getattr(each, name) for each in self._new.values()] for name in self._schema}
+        kept = pl.concat([kept, pl.DataFrame(columns, self._schema)])
         with replacing(self._path) as draft:
-            pl.DataFrame(columns, self._schema).write_parquet(draft)
-        in_use = {self._path.name, *(each.folder for each in kept)}
+            kept.write_parquet(draft)
+        in_use = {self._path.name, self._beside, *kept["folder"].unique()}
         for path in self._path.parent.iterdir():
             if path.name not in in_use:
                 shutil.rmtree(path) if path.is_dir() else path.unlink()

@@ -55,7 +55,8 @@ class Reporter:
             return
         for feed in dict.fromkeys(file.request.feed.name for file in inputs.files):
             files = [file for file in inputs.files if file.request.feed.name == feed]
-            facts = {"files": len(files), "rows": sum(file.stored.loaded_rows for file in files)}
+            others, rows = inputs.unlisted.get(feed, (0, 0))
+            facts = {"files": others + len(files), "rows": rows + sum(file.stored.loaded_rows for file in files)}
             latest = max(files, key=lambda file: file.id).request
             yield dg.AssetObservation(list(latest.feed.source.key), metadata={**facts, "latest": latest.path})
 

@@ -8,6 +8,7 @@ import polars as pl
 from cashops.core.files import digest
 from cashops.core.project import Project
 from cashops.domains.collections.billing import advices, feeds, files, reading, receipt_lists
+from cashops.domains.collections.billing.file_index import FileIndex
 from cashops.domains.collections.columns import DOMAIN
 from cashops.domains.collections.lifecycle.policy import Policy
 from cashops.domains.collections.replies.feed import REPLIES, SCHEMA
@@ -62,8 +63,12 @@ def _texts(rows: list[tuple[str, str]], *names: str) -> pl.DataFrame:
     return pl.DataFrame(rows, dict.fromkeys(names, pl.String), orient="row")
 
 
-def of_files(project: Project, loaded: Sequence[LoadedFile], zone: tzinfo | None) -> dict[str, object]:
+def of_files(
+    project: Project, loaded: Sequence[LoadedFile], index: FileIndex, zone: tzinfo | None
+) -> dict[str, object]:
+    """`loaded` has the files that the index gave to be worked on."""
     merging, notes = files.for_merging(loaded, zone)
+    accounting, merging = index.completed(loaded, merging)
     plain = [file for file in loaded if file.request.feed.name not in feeds.MIRRORED]
     found: dict[str, object] = {f"{table}_files": frame for table, frame in merging.items()}
     for name, feed in PLAIN_FILES.items():
@@ -72,7 +77,7 @@ def of_files(project: Project, loaded: Sequence[LoadedFile], zone: tzinfo | None
             project, DOMAIN, keys, "rows", feed.layout.schema if feed.layout else SCHEMA
         )
     return found | {
-        "files_rows": files.accounting(loaded),
+        "files_rows": accounting,
         "plain_files": pl.DataFrame(
             [(file.id, file.stored.key, file.request.path, file.arrived_at.replace(tzinfo=None)) for file in plain],
             {"file_id": pl.Int64, "reading": pl.String, "source_file": pl.String, "arrived_at": pl.Datetime("us")},

@@ -14,6 +14,7 @@ from cashops.domains.collections import history, input_values
 from cashops.domains.collections.application import stored as applications
 from cashops.domains.collections.application.tables import BANK_RECEIPTS
 from cashops.domains.collections.billing import feeds
+from cashops.domains.collections.billing.file_index import FileIndex
 from cashops.domains.collections.billing.reading import BillingReader
 from cashops.domains.collections.columns import DOMAIN
 from cashops.domains.collections.lifecycle.copying import Copier
@@ -73,16 +74,20 @@ def read(run: Run) -> tuple[RunInputs, Terms | None]:
 
     mailbox_trouble = None if files.problems else fetching.fetch(run, parsed.settings.mail)
     reader = BillingReader(run.project, parsed.zone)
+    currency = None if files.problems else parsed.settings.currency
+    index = FileIndex(run.project, reader.catalogue, parsed.shared.feeds, parsed.zone, currency)
     run_inputs = None
     try:
-        currency = None if files.problems else parsed.settings.currency
-        run_inputs = take_in(run, DOMAIN, feeds.FEEDS, files, parsed.shared, currency, stored, parsed=reader)
+        run_inputs = take_in(
+            run, DOMAIN, feeds.FEEDS, files, parsed.shared, currency, stored, parsed=reader, listed=index.to_work_on
+        )
     finally:
         reader.catalogue.close(saw_every_file=bool(run_inputs and not run_inputs.problems))
     if run_inputs.problems:
         return run_inputs, None
     policy = cast(Policy, run_inputs.values.pop("policy"))
-    own = input_values.of_rules(parsed, policy) | input_values.of_files(run.project, run_inputs.files, parsed.zone)
+    own = input_values.of_rules(parsed, policy)
+    own |= input_values.of_files(run.project, run_inputs.files, index, parsed.zone)
     own["intake_notes"] = cast(list[str], run_inputs.values["intake_notes"]) + cast(list[str], own.pop("file_notes"))
     # It only orders the worklist, so a newer outlook is no reason for a run.
     own["at_risk"] = upstream.table(run.project, versions.current(run.project, AT_RISK.domain), AT_RISK)
@@ -92,4 +97,4 @@ def read(run: Run) -> tuple[RunInputs, Terms | None]:
     complaints = cast(pl.DataFrame, run_inputs.values.pop("complaints"))
     own["do_not_contact_rows"] = pl.concat([parsed.tables["do_not_contact"], complaints])
     own["lifecycle"] = Copier(run.project)
-    return replace(run_inputs, values=run_inputs.values | own), Terms(parsed, policy)
+    return replace(run_inputs, values=run_inputs.values | own, unlisted=index.passed_over), Terms(parsed, policy)

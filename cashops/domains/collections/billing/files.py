@@ -19,7 +19,7 @@ from cashops.engine.arrivals import LoadedFile
 from cashops.engine.parsed_files import number_of
 
 _TIME = pl.Datetime("us")
-_COLUMNS: dict[str, Any] = {
+COLUMNS: dict[str, Any] = {
     **{"file_id": pl.Int64, "reading": pl.Int64, "folder": pl.String, "source_file": pl.String, "ledger": pl.String},
     # As in `TimedFile`. `is_dated` says that its name or title has a date.
     **dict.fromkeys(("arrived_at", "taken_at", "earliest_at", "latest_at"), _TIME),
@@ -78,7 +78,7 @@ def for_merging(loaded: Sequence[LoadedFile], zone: tzinfo | None) -> tuple[dict
         exports = _of_exports([file for file in files if file.is_snapshot])
         for file_id, more in (*exports, *_truncations(mirrored, files, notes), *_latest_snapshot(files)):
             rows[file_id] |= more
-        frames[mirrored.table] = pl.DataFrame({c: [row.get(c) for row in rows.values()] for c in _COLUMNS}, _COLUMNS)
+        frames[mirrored.table] = pl.DataFrame({c: [row.get(c) for row in rows.values()] for c in COLUMNS}, COLUMNS)
     return frames, notes
 
 

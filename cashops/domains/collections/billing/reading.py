@@ -29,6 +29,8 @@ log = logging.getLogger(__name__)
 
 # A file of changes up to this size is read at once, rather than in a process of its own.
 SMALL_BYTES = 2_000_000
+# The name of `file_index`'s file, which lies beside the catalogue.
+INDEX = "index.parquet"
 
 
 def root(project: Project) -> Path:
@@ -41,7 +43,7 @@ class BillingReader:
 
     def __init__(self, project: Project, zone: tzinfo | None) -> None:
         self._project, self._zone, self._code = project, zone, code_versions.of_modules(__name__)
-        self.catalogue = Catalogue(root(project), self._code, BillingFile, row_versions.FIELD_TYPES)
+        self.catalogue = Catalogue(root(project), self._code, BillingFile, row_versions.FIELD_TYPES, beside=INDEX)
         self._folders: dict[str, tuple[Cells, str]] = {}
         self._headers: dict[Mirrored, set[tuple[str, ...]]] = {}
 
