@@ -1,14 +1,18 @@
 """A large billing system, made in DuckDB. Every value is a function of its row's number."""
 
 import itertools
+import shutil
 from datetime import timedelta
 
 import duckdb
 
+from cashops.core import yaml_text
 from cashops.core.files import write_text
 from cashops.domains.collections.demo import billing_rules
 from cashops_tests.benchmarks.cash_data import blank
 
+# The defaults. The demo attaches a statement to each notice, and reminds customers before a bill is due.
+PLAIN_NOTICES = {"attach_statement": False, "days_before_due": None}
 _DROPS = itertools.count(1)
 _SEGMENT = f"{list(billing_rules.SEGMENTS)}[1 + (hash(n, 1) % {len(billing_rules.SEGMENTS)})::int]"
 _DIRECTORY = {
@@ -33,11 +37,18 @@ from (
 """
 
 
-def project_with(root, accounts, bills, debtors, today, suffix="csv"):
-    """With the demo's 962 mappings."""
+def project_without_bills(root):
+    """With the demo's rules, which have 962 mappings."""
     project = blank(root)
     for name, text in billing_rules.files().items():
         write_text(project.rules / name, text)
+    return project
+
+
+def project_with(root, accounts, bills, debtors, today, suffix="csv", notices=PLAIN_NOTICES):
+    project = project_without_bills(root)
+    settings = project.rules / "collections/settings.yaml"
+    write_text(settings, yaml_text.with_values(settings.read_bytes(), {"notices": notices}))
     queries = {feed: f"select {columns} from range({accounts}) as units(n)" for feed, columns in _DIRECTORY.items()}
     queries["bills"] = _BILLS.format(accounts=accounts, bills=bills, debtors=debtors, today=today)
     with duckdb.connect() as con:
@@ -55,6 +66,17 @@ def drop_changes(project, accounts, bills, today):
         key, due = 100_000_000 + bills - 1 - unit - accounts * bounces, today + timedelta(-20 if bounces else 10)
         lines.append(f"B{key},U{unit},{due},{9900 * bounces},{today}T00:00:{drop:02}Z,U")
     write_text(project.inbox / f"billing/bills/cdc/drop-{drop}.csv", "\n".join(lines) + "\n")
+
+
+def drop_one_bill(project, number, today):
+    row = f"N{number},U1,{today + timedelta(30)},10,{today}T00:00:00Z,I"
+    header = "bill_id,bill_unit_id,due_date,amount_due,updated_at,op"
+    write_text(project.inbox / f"billing/bills/cdc/one-{number}.csv", f"{header}\n{row}\n")
+
+
+def clear_many_files(project):
+    for folder in (project.inbox / "billing/bills/cdc").glob("*/"):
+        shutil.rmtree(folder)
 
 
 def drop_many_files(project, count, today):

@@ -6,12 +6,11 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
-from ruamel.yaml import YAML
 
 CASHOPS = str(Path(sys.executable).with_name("cashops"))
 
@@ -46,18 +45,6 @@ def report(name, cost, baseline=None, target=None):
 
 def empty_chain(project, domain):
     return measure(sys.executable, "-m", "cashops_tests.benchmarks.empty_chain", project.root, domain)
-
-
-@contextmanager
-def stock_event_log(project):
-    """Under which the empty chain takes the 8 to 10 seconds that the targets against it assume."""
-    path = project.dagster_home / "dagster.yaml"
-    ours, config = path.read_bytes(), YAML().load(path)
-    del config["event_log_storage"]
-    YAML().dump(config, path)
-    print("With Dagster's own event log:", flush=True)
-    yield
-    path.write_bytes(ours)
 
 
 def query(root, sql):
