@@ -16,3 +16,7 @@ create or replace temp macro pep_rank(status) as
 
 create or replace temp macro is_abroad(country, home) as
     case when regexp_full_match(country, '[A-Z]{2}') then country != home::varchar end;
+
+-- In many countries an IBAN is the bank's code and the account's number, padded with zeros.
+create or replace temp macro is_iban_of(iban, bank, account) as
+    regexp_matches(iban, '^[A-Z]{2}[0-9]{2}') and ends_with(iban, account) and ends_with(rtrim(iban[:-length(account) - 1], '0'), rtrim(bank, '0'));

@@ -57,6 +57,18 @@ def test_a_first_load_is_verified_unless_an_account_is_shared_or_cannot_be_right
     assert "1 bank account cannot be right" in said and "2 bank accounts wait for a call-back" in said
 
 
+def test_an_account_is_shared_however_it_is_written(register):
+    register.records("Oakhurst Ltd", "Zephyr GmbH", "Quillon Ltd", "Fenwick Ltd", "Marlowe Ltd", "Kestrel Ltd")
+    british = ("GB29NWBK60161331926819,a,", "31926819,b,60-16-13", "31926819,c,20-00-00")
+    german = (
+        "IBAN DE89370400440532013000,d,COBADEFF",
+        "DE89 3704 0044 0532 0130 00,e,COBADEFFXXX",
+        "532013000,f,37040044",
+    )
+    register.drop("crm/accounts", HEADER, *british, *german)
+    assert [row[0] for row in register.rows(HOLDS)] == list("abdef")
+
+
 def test_only_an_american_routing_number_is_checked_and_a_later_account_corrects_a_bad_one(register):
     register.records(*({"legal_name": name, "jurisdiction": name[:2]} for name in ("CAmber", "USk", "GBay")))
     register.drop("crm/accounts", HEADER, "1112222,a,000412345", "3334444,b,000412345", "GB29NWBK60161331926818,c,")

@@ -45,6 +45,9 @@ def test_names_of_people():
         ("Dr Dmitri Halvorsc", "Dmitri Petrovich Halvorsk"): True,
         ("Abdulkarim Zahrawi", "Abdul Karim al-Zahrawi"): True,
         ("منصور الزهراوي", "Mansur Zahrawi"): True,
+        ("Ivo Brandt aka Dmitri Halvorsk", "Dmitri Halvorsk"): True,
+        ("The Dmitri Halvorsk Family Trust", "Dmitri Halvorsk"): True,
+        ("MARIA JOSE DE SA", "Maria Jose de Sa"): True,
         ("DMITRI HALVO", "Dmitri Halvorsk"): True,
         ("Dmitri Halverst", "Dmitri Halvorsk"): True,
         ("Halvorsk", "Dmitri Halvorsk"): False,
@@ -151,7 +154,9 @@ def test_what_else_is_known_strengthens_or_weakens_a_hit():
         ("X A 40, A B 50, B A 10", ""),
         ("X A 100, A B 30, X B 30 beneficial_owner", "A"),
         ("X A 60 beneficial_owner", "A"),
-        ("X A 60 director", ""),
+        ("X A 60 director", "A"),
+        ("X A 0 director", ""),
+        ("X A 30, X A 30 director", ""),
     ],
 )
 def test_the_fifty_percent_rule_is_a_cascade(holdings, blocked):

@@ -76,6 +76,11 @@ def test_each_official_list_gives_the_same_entry(text, born, country):
     assert str(entry["published_on"]) == "2026-05-27"
 
 
+def test_the_uks_table_reads_the_same_however_it_was_saved():
+    for saved in (UK_TABLE.replace("\n", "\r"), "sep=;\n" + UK_TABLE.replace(",", "; ") + "  \n"):
+        assert read(saved).equals(read(UK_TABLE))
+
+
 @pytest.mark.parametrize(
     ("stated", "born"),
     [('year="1968" circa="true"', "circa 1968"), ('year="1343" calendarType="ISLAMIC"', "1924 to 1965")],

@@ -12,6 +12,8 @@ from cashops.domains.counterparties.step_inputs import AccountsFiles, KnownWords
 from cashops.engine.pipeline import Input
 from cashops.engine.statements import query
 
+_IBAN = r"^[A-Z]{2}\d\d[A-Z\d]{11,}$"
+
 
 def bank_details(
     con: DuckDBPyConnection,
@@ -26,6 +28,8 @@ def bank_details(
         routing_key=identifiers.account_number(versions["routing_number"]),
         is_open=~pl.col("is_delete") & ~is_closed.fill_null(False),
     )
+    # An IBAN names its bank, so a BIC beside it neither changes it nor tells it from another.
+    versions = versions.with_columns(pl.when(~pl.col("account_key").str.contains(_IBAN)).then("routing_key"))
     given = {"versions": versions.drop_nulls("account_key"), "listing": accounts_files.listing}
     spells = query(con, sql.read("account_spells"), given)
     judged = {"spells": spells.with_columns(validity.faults(spells)), "reverted_within_days": reverted_within_days}

@@ -60,9 +60,13 @@ shared as (
         min(greatest(if(ours.is_first_load, date '1900-01-01', ours.since), if(theirs.is_first_load, date '1900-01-01', theirs.since)))
             as shared_since
     from spells as ours
-    join spells as theirs on theirs.account_key = ours.account_key and theirs.counterparty_id != ours.counterparty_id
-    where ours."until" is null and theirs."until" is null and coalesce(ours.routing_key = theirs.routing_key, true)
-        and (ours.source = theirs.source or length(ours.account_key) >= 6)
+    join spells as theirs on right('00000000' || theirs.account_key, 8) = right('00000000' || ours.account_key, 8)
+    where theirs.counterparty_id != ours.counterparty_id and ours."until" is null and theirs."until" is null and (
+        ours.account_key = theirs.account_key and coalesce(ours.routing_key = theirs.routing_key, true)
+            and (ours.source = theirs.source or length(ours.account_key) >= 6)
+        or is_iban_of(ours.account_key, theirs.routing_key, theirs.account_key)
+        or is_iban_of(theirs.account_key, ours.routing_key, ours.account_key)
+    )
     group by ours.spell
 ),
 -- A call-back answers the account as it stood. If it is then shared, or taken back, it is asked about again.

@@ -82,7 +82,7 @@ def person_key(number: str) -> str:
 
 
 def account_number(given: pl.Series) -> pl.Series:
-    return without_leading_zeros(compact(given))
+    return without_leading_zeros(compact(given).str.strip_prefix("IBAN"))
 
 
 def phone(given: pl.Series) -> pl.Series:

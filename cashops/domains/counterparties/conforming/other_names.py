@@ -4,7 +4,7 @@ import polars as pl
 
 SEPARATOR = "; "
 _OTHER = r"d ?/ ?b ?/ ?a|d\.b\.a|dba|doing business as|t/as?|trading as|formerly(?: known as)?|previously(?: known as)?"
-_OTHER += r"|[afn]/k/a|[afn]\.k\.a|fka|also known as|a (?:division|branch) of"
+_OTHER += r"|[afn]/k/a|[afn]\.k\.a|fka|(?-i:aka)|also known as|a (?:division|branch) of"
 _SPLIT = rf"(?i)[\s,;(\[-]+(?:{_OTHER})(?:[.:]\s*|\s+)"
 # Acme Ltd - Leeds Branch, or Acme Inc (Retail Division), is the same legal person as Acme.
 _PART = (

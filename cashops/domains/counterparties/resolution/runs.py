@@ -21,10 +21,10 @@ class Runs:
             spelt = spelt.select(pl.nth(0).alias("word"), "first").filter(~word.str.contains("[0-9]"))
             found.append(spelt.join(known, on="word").select("first", "id", size=size))
         runs = pl.concat(found).sort("first", "size")
-        first, size = runs["first"].to_numpy().astype(np.int64), runs["size"].to_numpy()
-        places = first[:, None] + np.minimum(np.arange(_LONGEST), size[:, None] - 1)
+        starts, sizes = runs["first"].to_numpy().astype(np.int64), runs["size"].to_numpy()
+        places = starts[:, None] + np.minimum(np.arange(_LONGEST), sizes[:, None] - 1)
         self._parts, self._whole = uses["id"].to_numpy()[places], runs["id"].to_numpy()
-        self.count: Array = np.bincount(uses["row"].to_numpy()[first], minlength=texts)
+        self.count: Array = np.bincount(uses["row"].to_numpy()[starts], minlength=texts)
         self._start = np.cumsum(self.count) - self.count
 
     def joined(self, rows: Array, ours: Array, theirs: Array) -> Array:

@@ -21,6 +21,11 @@ class Tie(NamedTuple):
     role: str
     percent: float | None
 
+    @property
+    def is_ownership(self) -> bool:
+        """A share is a share, whatever its holder is called."""
+        return self.role in _OWNING or bool(self.percent)
+
 
 @dataclass(frozen=True)
 class Reach:
@@ -35,13 +40,14 @@ class Reach:
 
 def _blocked_share(ties: Iterable[Tie]) -> float:
     """A declared beneficial share may be held through a company that is among the owners, so those two never add."""
-    direct, people = 0.0, defaultdict[str, float](float)
+    direct, people = defaultdict[str, float](float), defaultdict[str, float](float)
     for tie in ties:
-        if tie.role in _OWNING and tie.percent:
-            direct += tie.percent * (tie.role == "owner")
+        if tie.percent:
+            if tie.role != "beneficial_owner":
+                direct[tie.party_id] = max(direct[tie.party_id], tie.percent)
             if tie.role == "beneficial_owner" or not tie.party_id.startswith("CP-"):
                 people[tie.party_id] = max(people[tie.party_id], tie.percent)
-    return max(direct, sum(people.values()))
+    return max(sum(direct.values()), sum(people.values()))
 
 
 def _blocked(hits: Mapping[str, set[str]], ties_of: Mapping[str, list[Tie]]) -> dict[str, set[str]]:
@@ -53,7 +59,7 @@ def _blocked(hits: Mapping[str, set[str]], ties_of: Mapping[str, list[Tie]]) -> 
     blocked, changed = {party: set(own) for party, own in hits.items()}, set(hits)
     while changed:
         for counterparty in held_by[changed.pop()]:
-            owners = [tie for tie in ties_of[counterparty] if tie.party_id in blocked and tie.role in _OWNING]
+            owners = [tie for tie in ties_of[counterparty] if tie.party_id in blocked and tie.is_ownership]
             through = {hit for tie in owners for hit in blocked[tie.party_id]}
             if _blocked_share(owners) >= HALF and not through <= blocked.setdefault(counterparty, set()):
                 blocked[counterparty] |= through
@@ -63,7 +69,7 @@ def _blocked(hits: Mapping[str, set[str]], ties_of: Mapping[str, list[Tie]]) -> 
 
 def _tie_in_words(tie: Tie, is_listed: bool) -> str:
     who = tie.party_name if is_listed else f"{tie.party_name}, which is blocked through its owners,"
-    if tie.role not in _OWNING:
+    if not tie.is_ownership:
         return f"{who} is its {tie.role}."
     return f"{who} owns {'a share that is not known' if tie.percent is None else f'{tie.percent:g}%'}."
 
@@ -71,7 +77,7 @@ def _tie_in_words(tie: Tie, is_listed: bool) -> str:
 def reaches(standing: Mapping[str, set[str]], cleared: Mapping[str, set[str]], ties: Sequence[Tie]) -> list[Reach]:
     """`standing` has each party's open and confirmed hits. A cleared one is only shown beside its party."""
     ties_of = defaultdict(list)
-    for tie in sorted(ties, key=lambda tie: (tie.role not in _OWNING, -(tie.percent or 0), tie.party_id, tie.role)):
+    for tie in sorted(ties, key=lambda tie: (not tie.is_ownership, -(tie.percent or 0), tie.party_id, tie.role)):
         ties_of[tie.counterparty_id].append(tie)
     blocked, found = _blocked(standing, ties_of), dict[tuple[str, str], Reach]()
     for counterparty, own in ties_of.items():
@@ -79,7 +85,7 @@ def reaches(standing: Mapping[str, set[str]], cleared: Mapping[str, set[str]], t
         for tie in own:
             direct = standing.get(tie.party_id, set()) | cleared.get(tie.party_id, set())
             for hit in direct | blocked.get(tie.party_id, set()):
-                is_owner, words = tie.role in _OWNING, _tie_in_words(tie, hit in direct)
+                is_owner, words = tie.is_ownership, _tie_in_words(tie, hit in direct)
                 is_blocking = is_owner and share >= HALF and hit in blocked.get(tie.party_id, ())
                 if is_blocking:
                     words += f" Blocked parties own {share:g}% together, so it is blocked by the 50% rule."

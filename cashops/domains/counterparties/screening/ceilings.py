@@ -86,7 +86,7 @@ def _linkable(
     links = close | (two_edits & (shorter >= spelling.SHORTEST_WITH_TWO_SLIPS))
     links |= is_person & (shorter == 1) & same("initial")
     is_close = close.any(axis=(0, 1))
-    ours, theirs = links.any(axis=1), links.any(axis=0)
+    ours, theirs = np.asarray(links.any(axis=1)), np.asarray(links.any(axis=0))
     for runs, words, in_runs, in_words in ((one, other, ours, theirs), (other, one, theirs, ours)):
         for span in name_scores.spans(len(in_runs)):
             linked = _within(1, _run(runs, span), words)[0] | by_consonants

@@ -4,7 +4,7 @@ import hashlib
 
 import polars as pl
 
-from cashops.domains.counterparties.conforming import identifiers, text
+from cashops.domains.counterparties.conforming import identifiers, other_names, text
 from cashops.domains.counterparties.conforming.vocabulary import Vocabulary
 from cashops.domains.counterparties.screening import comparing, evidence, spelling
 from cashops.domains.counterparties.watchlists.entries import INDIVIDUAL, SEPARATOR
@@ -34,6 +34,8 @@ _SEEN = ("written", "is_person", "born", "countries", "numbers")
 _LISTED = ("name", "entry_type", "aliases", "weak_aliases", "date_of_birth", "country", "identifiers")
 # A shorter number is some other party's in another register.
 _SHORTEST_IDENTIFIER = 7
+# Legal forms that are people's names too.
+_FAMILY_NAMES = r"(?i)\b(?:ao|ou|oy|pao|s[aá]|sal|sas|sau|se|sia|too|zao|ike|doo|taa)\b"
 _NUMBER, _DATE = r"[A-Z]*\d[\dA-Z./-]*", r"^\d\d?[./-]\d\d?[./-]\d{4}\.?$|^\d{4}-\d\d-\d\d\.?$"
 
 
@@ -101,16 +103,25 @@ def _by_identifier(parties: pl.DataFrame, entries: pl.DataFrame) -> pl.DataFrame
     return held.join(forms, on="value").select("row", *_ENTRY, shared_identifier=True).unique()
 
 
+def _with_each_name(parties: pl.DataFrame) -> pl.DataFrame:
+    """An owner, too, may be written as one name `aka` another."""
+    written = parties["written"]
+    compound = parties.with_columns(other_names.split(written, written.clear(len(written)))["other_names"])
+    compound = compound.drop_nulls("other_names").with_columns(written=pl.col("other_names").str.split(SEPARATOR))
+    return pl.concat([parties, compound.drop("other_names").explode("written").drop_nulls("written")])
+
+
 def _with_types(parties: pl.DataFrame, vocabulary: Vocabulary) -> pl.DataFrame:
-    """A legal form shows a company, unless the record says that it is a person, such as Maria Sa."""
+    """A legal form shows a company, unless the record says that it is a person, or it is a family name too."""
     has_form = spelling.company_words(parties["written"], vocabulary)["legal_form"].is_not_null()
+    has_form &= ~parties["written"].str.contains(_FAMILY_NAMES)
     parties = parties.with_columns(has_form=pl.lit(has_form) & ~pl.col("is_person").fill_null(False))
     return parties.with_columns(pl.col("is_person").fill_null(pl.when("has_form").then(False))).with_row_index("row")
 
 
 def find(parties: pl.DataFrame, entries: pl.DataFrame, vocabulary: Vocabulary, least: float) -> pl.DataFrame:
     """One row for each party and each entry that it may be, with the best of its names."""
-    parties = _with_types(parties, vocabulary)
+    parties = _with_types(_with_each_name(parties), vocabulary)
     named = _by_name(parties, entries, vocabulary, least)
     pairs = named.join(_by_identifier(parties, entries), on=["row", *_ENTRY], how="full", coalesce=True)
     pairs = pairs.join(parties, on="row").join(entries, on=_ENTRY)

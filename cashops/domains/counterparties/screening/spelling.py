@@ -14,6 +14,8 @@ MOST_WORDS = 10
 TWO_SLIPS, SHORTEST_WITH_TWO_SLIPS = 0.72, 6
 _TITLES = "mr mrs ms miss dr prof sir dame lord president minister general gen colonel col major maj captain capt"
 _TITLES += " lt brigadier haji hajji hadji mullah maulavi maulana sheikh shaikh shaykh"
+# What is named after a person is that person's.
+_TITLES += " the family trust estate of"
 # They join the parts of a name, and one source drops what another keeps.
 _PARTICLES = "al el ul bin ibn ben bint binti bn de del della da dos di du van von der den la le and jr sr"
 # Letters that transliterations swap.

@@ -23,8 +23,12 @@ _DETAILS = {
 _AGAIN = "The list may have been cut short. Download it again."
 
 
+def _header(text: str) -> re.Match[str] | None:
+    return re.search(r"(?i)(?:^|[\r\n])(?=[^\r\n]*\bofsi group id\b)([^\r\n]*\bunique id\b[^\r\n]*)", text[:5000])
+
+
 def is_uk_table(start: str) -> bool:
-    return bool(re.match(r'(?i)\s*("?report date.*\n)?.*\bunique id"?[,;\t]"?ofsi group id\b', start))
+    return bool(_header(start))
 
 
 def is_closed_list(start: str) -> bool:
@@ -32,19 +36,22 @@ def is_closed_list(start: str) -> bool:
     return bool(re.match(r'\s*"?Last Updated.*\n"?Name 6\b', start)) or "<ArrayOfFinancialSanctionsTarget" in start
 
 
-def _date(line: str) -> date | None:
+def _date(preamble: str) -> date | None:
     with suppress(ValueError, OverflowError):
-        return parser.parse(line.partition(":")[2].strip('",;\t\r '), dayfirst=True).date()
+        if stated := re.search(r"(?i)report date:\s*([\w /-]+)", preamble):
+            day: date = parser.parse(stated[1], dayfirst=True).date()
+            return day
     return None
 
 
-def _rows(table: str) -> pl.DataFrame:
-    separator = re.findall(r'(?i)unique id"?(.)', table[:2000])[0]
+def _rows(table: str, header: str) -> pl.DataFrame:
+    separator = max(",;\t", key=header.count)
     try:
         rows = pl.read_csv(io.StringIO(table), separator=separator, infer_schema=False)
     except pl.exceptions.ComputeError:
         raise Refused(f"Its rows do not fit its header. {_AGAIN}") from None
-    rows = rows.rename(lambda name: name.strip().lower()).filter(pl.any_horizontal(pl.all().is_not_null()))
+    rows = rows.rename(lambda name: name.strip().lower()).select(pl.all().str.strip_chars())
+    rows = rows.filter(pl.any_horizontal(pl.all() != ""))
     wanted = [_ID, *_NAMES, "name type", "alias strength", "designation type"]
     wanted += [name for names in _DETAILS.values() for name in names]
     if lacking := [name for name in wanted if name not in rows.columns]:
@@ -55,13 +62,14 @@ def _rows(table: str) -> pl.DataFrame:
 
 
 def read(text: str) -> pl.DataFrame:
-    first, _, rest = text.lstrip().partition("\n")
-    is_dated = "report date" in first.lower()
-    rows = _rows(rest if is_dated else text.lstrip())
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    header = _header(text)
+    assert header
+    rows = _rows(text[header.start(1) :], header[1])
     name = pl.concat_list(pl.concat_str(_NAMES, separator=" "), "name type", "alias strength")
     details = {key: pl.concat_list(names).explode().unique(maintain_order=True) for key, names in _DETAILS.items()}
     designations = rows.group_by(_ID, maintain_order=True).agg(
         kind=pl.first("designation type"), names=name.unique(maintain_order=True), **details
     )
-    found = [uk.entry(row.pop(_ID).strip(), **row) for row in designations.iter_rows(named=True)]
-    return entries.whole(found, uk.FORM, _date(first) if is_dated else None)
+    found = [uk.entry(row.pop(_ID), **row) for row in designations.iter_rows(named=True)]
+    return entries.whole(found, uk.FORM, _date(text[: header.start(1)]))
