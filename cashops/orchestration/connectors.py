@@ -75,7 +75,14 @@ _JOB = dg.define_asset_job(
     default_status=dg.DefaultSensorStatus.RUNNING,
 )
 def due(context: dg.SensorEvaluationContext, project: ProjectResource) -> dg.SensorResult:
-    now, folder = datetime.now(UTC), project.folder
+    for _ in sensors.moments_to_look(project.folder, 0):
+        if (result := _due_now(context, project.folder)).run_requests:
+            break
+    return result
+
+
+def _due_now(context: dg.SensorEvaluationContext, folder: Project) -> dg.SensorResult:
+    now = datetime.now(UTC)
     found = health.now_in(folder, now)
     before, asked, requests = json.loads(context.cursor or "{}"), {}, []
     for standing in found.standings:

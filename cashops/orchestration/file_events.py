@@ -1,7 +1,7 @@
 """Tells a sensor when to look for work: when a file changes, and now and then for what no file shows."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from math import inf
 
@@ -15,7 +15,7 @@ POLL_SECONDS, SERVER_POLL_SECONDS = 5.0, 1.0
 # A look that costs more, such as at a very full inbox, is taken less often: so much of a core if files keep changing,
 # and so much if none does.
 MOST_OF_A_CORE, MOST_WHEN_IDLE = 0.05, 0.005
-_BEAT_MS, _QUIET_MS = 200, 25
+_BEAT_MS, _QUIET_MS = 400, 40
 
 
 def _beats(project: Project) -> Iterator[bool]:
@@ -40,8 +40,8 @@ def _beats(project: Project) -> Iterator[bool]:
         yield False
 
 
-def moments(project: Project, deadline: float) -> Iterator[bool]:
-    """Each moment for a look, the first at once. The deadline is by `time.monotonic`."""
+def moments(project: Project, goes_on: Callable[[], bool]) -> Iterator[bool]:
+    """Each moment for a look, the first at once, for as long as the watch goes on."""
     poll = SERVER_POLL_SECONDS if project.server_note.exists() else POLL_SECONDS
     # Whatever changes before the watch begins is found by one more look.
     beats, is_changed, settled_at, rested_at = _beats(project), False, time.monotonic(), 0.0
@@ -51,7 +51,7 @@ def moments(project: Project, deadline: float) -> Iterator[bool]:
         cost, now = time.thread_time() - began, time.monotonic()
         rested_at = now + cost / MOST_OF_A_CORE if is_changed else 0.0
         polled_at, is_changed = now + max(poll, cost / MOST_WHEN_IDLE), False
-        while now < deadline:
+        while goes_on():
             if next(beats):
                 is_changed, settled_at = True, time.monotonic() + SETTLE_SECONDS
             now = time.monotonic()

@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import dagster as dg
@@ -56,12 +56,20 @@ def is_running(
     return running
 
 
+def moments_to_look(project: Project, seconds: float) -> Iterator[bool]:
+    """Those of one tick, which lasts so many seconds, or longer under `up`."""
+    is_long = locks.is_held(project, LONG_WATCH_LOCK)
+    deadline = time.monotonic() + (LONG_WATCH_SECONDS if is_long else seconds)
+    return file_events.moments(
+        project, lambda: time.monotonic() < deadline and (not is_long or locks.is_held(project, LONG_WATCH_LOCK))
+    )
+
+
 def _watch(
     context: dg.SensorEvaluationContext, project: Project, job: str, work: Callable[[Project], PendingRun | None]
 ) -> dg.RunRequest | dg.SkipReason:
     """Finding the same work twice means that its run crashed, so the next try waits, and for longer each time."""
-    is_long = locks.is_held(project, LONG_WATCH_LOCK)
-    looks = file_events.moments(project, time.monotonic() + (LONG_WATCH_SECONDS if is_long else WATCH_SECONDS))
+    looks = moments_to_look(project, WATCH_SECONDS)
     asked = json.loads(context.cursor or "{}")
     previous, running = None, True
     next(looks)
@@ -83,7 +91,7 @@ def _watch(
             skip = "A run is in progress." if running else "Nothing has changed."
         if wanted and not previous:
             time.sleep(SECOND_LOOK_SECONDS)
-        elif not next(looks, False) or (is_long and not locks.is_held(project, LONG_WATCH_LOCK)):
+        elif not next(looks, False):
             return dg.SkipReason(skip)
         previous = wanted
 

@@ -5,10 +5,15 @@ import time
 from cashops.orchestration import file_events
 
 
+def within(seconds):
+    deadline = time.monotonic() + seconds
+    return lambda: time.monotonic() < deadline
+
+
 def test_a_saved_rule_is_a_moment_to_look_and_an_idle_project_has_few(books, monkeypatch):
     monkeypatch.setattr(file_events, "POLL_SECONDS", 3600)
-    assert len(list(file_events.moments(books.project, time.monotonic() + 1))) <= 2
-    looks = file_events.moments(books.project, time.monotonic() + 60)
+    assert len(list(file_events.moments(books.project, within(1)))) <= 2
+    looks = file_events.moments(books.project, within(60))
     assert next(looks) and next(looks)
     books.map(Sales="4000 operating")
     assert next(looks, False)
@@ -20,5 +25,5 @@ def test_it_still_looks_where_no_file_can_be_watched(books, monkeypatch):
 
     monkeypatch.setattr(file_events.watchfiles, "watch", exhausted)
     monkeypatch.setattr(file_events, "POLL_SECONDS", 0)
-    looks = file_events.moments(books.project, time.monotonic() + 60)
+    looks = file_events.moments(books.project, within(60))
     assert all(next(looks, False) for _ in range(4))

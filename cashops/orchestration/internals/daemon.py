@@ -7,6 +7,6 @@ from dagster._daemon import cli, controller, sensor
 
 if __name__ == "__main__":
     sensor.MIN_INTERVAL_LOOP_TIME = 1
-    # They never change while `up` runs, and fetching them was half of an idle project's work.
+    # They never change while `up` runs, and fetching them takes a second or two.
     controller.RELOAD_WORKSPACE_INTERVAL = 280
     cli.main()
