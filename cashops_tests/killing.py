@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import signal
 import sys
+import threading
 
 _CONTEXT = multiprocessing.get_context("forkserver")
 _CONTEXT.set_forkserver_preload(
@@ -22,10 +23,11 @@ def _work(environment, point, function, arguments):
             nonlocal left
             if happened == event and frame.f_code.co_name == name and frame.f_code.co_filename.endswith(f"/{file}.py"):
                 left -= 1
-                if not left:
+                if left <= 0:
                     os.kill(os.getpid(), signal.SIGKILL)
 
         sys.setprofile(watch)
+        threading.setprofile(watch)
     function(*arguments)
 
 
