@@ -9,7 +9,7 @@ from cashops.domains.collections.columns import DOMAIN
 from cashops.domains.collections.demo import billing_story
 from cashops.domains.collections.pipeline import PIPELINE
 from cashops.engine.inbox import SETTLE_SECONDS
-from cashops.orchestration import assets
+from cashops.orchestration import changes
 from cashops_tests.benchmarks import billing_data
 from cashops_tests.benchmarks.measuring import CASHOPS, Cost, measure, median, query, report, wait_for
 from cashops_tests.benchmarks.waiting import answers, serving
@@ -87,7 +87,7 @@ def _idle_sensor(project):
     opened, folders = [], (str(project.inbox), str(project.bronze))
     sys.addaudithook(lambda event, given: event == "open" and str(given[0]).startswith(folders) and opened.append(1))
     started = time.monotonic()
-    assert assets.due(PIPELINE, project) is None
+    assert changes.pending_run(PIPELINE, project) is None
     print(f"{'One look by the idle sensor':<52}{time.monotonic() - started:7.1f} s  and {len(opened)} files opened")
     assert not opened
 
