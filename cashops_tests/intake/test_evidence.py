@@ -309,3 +309,19 @@ def test_a_flag_marks_a_row_void():
 def test_amounts_in_other_units_are_refused(lines):
     with pytest.raises(Refused, match="cents or thousands"):
         read(*lines)
+
+
+@pytest.mark.parametrize("account", ["1900", "1010 Savings"])
+def test_one_account_throughout_may_be_the_other_side(account):
+    lines = "Date,Account,Amount", f"2025-05-13,{account},-900.00", f"2025-05-14,{account},300.00"
+    known = {"constants": {"cash_code": "OPS"}, "sign": "inflow_positive"}
+    assert [each.key for each in question(*lines, **known).answers] == ["columns.gl_account", "ignore"]
+    assert cash(read(*lines, **known, columns={"gl_account": "Account"}), "gl_account") == [account] * 2
+    assert cash(read(*lines, **known, ignore="Account"), "gl_account") == [None, None]
+
+
+@pytest.mark.parametrize(("account", "code"), [("12345678", "OPS"), ("****1234", "OPS"), ("1000", "1000")])
+def test_the_number_of_the_bank_account_itself_is_not_asked_about(account, code):
+    lines = "Date,Account,Amount", f"2025-05-13,{account},-900.00", f"2025-05-14,{account},300.00"
+    reading = read(*lines, constants={"cash_code": code}, sign="inflow_positive")
+    assert cash(reading, "cash_code", "gl_account") == [(code, None)] * 2

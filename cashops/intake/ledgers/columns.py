@@ -4,14 +4,16 @@ import re
 from decimal import Decimal
 from itertools import accumulate
 
+from cashops.core.errors import quoted
 from cashops.intake import lexicon
 from cashops.intake.dates import is_date
 from cashops.intake.layouts import Layout
-from cashops.intake.ledgers.accounts import is_cash_account
+from cashops.intake.ledgers.accounts import code_of, is_cash_account
 from cashops.intake.ledgers.amount_columns import find_amount, find_fee, find_two_accounts, refuse_other_units, steps_by
 from cashops.intake.ledgers.word_columns import find_direction, find_status
 from cashops.intake.mapping import Mapping
 from cashops.intake.options import FeedOptions
+from cashops.intake.questions import Answer, Asked, Question
 from cashops.intake.survey import Survey
 
 _ZERO = Decimal(0)
@@ -165,6 +167,8 @@ def _accounts(mapping: Mapping, every_column: bool) -> None:
             are_few = len(cells) <= 1 + len(survey.rows) // 3 or not re.search(r"\d{6}", min(cells))
             if mapping.lacks("cash_code") and may_be_the_bank(at) and are_few:
                 mapping.take("cash_code", at)
+            elif len(cells) == 1 and mapping.lacks("gl_account"):
+                _ask_whose(mapping, at)
         elif mapping.lacks("gl_account") and (at not in of_banks or at in mapping.named("gl_account")):
             mapping.take("gl_account", at)
     if "gl_account" in mapping.found and (may_be_journal or "debit" in mapping.found):
@@ -172,6 +176,21 @@ def _accounts(mapping: Mapping, every_column: bool) -> None:
     if may_be_journal or mapping.found.keys() & {"journal_id", "contra_account"}:
         for field in ("account_name", "account_type", "entry_type"):
             mapping.take_by_name(field)
+
+
+def _ask_whose(mapping: Mapping, at: int) -> None:
+    """One account throughout, in a file whose bank account is known, may be where all of its money went."""
+    header, label = mapping.header(at), mapping.survey.cells(at)[0]
+    is_ledgers_number = re.fullmatch(r"\d{1,6}([.\-]\d{1,6})*", code_of(label))
+    named = mapping.survey.cells(mapping.found["cash_code"]) if "cash_code" in mapping.found else []
+    own = {code_of(each) for each in (*named, mapping.options.constants.get("cash_code", ""))}
+    if is_ledgers_number and code_of(label) not in own and "balance" not in mapping.found:
+        answers = (
+            Answer(header, "the account on the other side, such as a transfer's or an expense's"),
+            Answer(header, "the number of the bank account itself", key="ignore"),
+        )
+        text = f"{quoted(header)} is {quoted(label)} on every row. What is that?"
+        raise Asked(Question("columns.gl_account", text, answers))
 
 
 def _details(mapping: Mapping) -> None:
