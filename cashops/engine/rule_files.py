@@ -1,7 +1,7 @@
 """A run's copy of the rule files: parses them, gathers all their problems, and keeps their history."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 from typing import TypeVar
 
@@ -13,15 +13,19 @@ from cashops.core.errors import Problem, Refused, did_you_mean
 from cashops.core.records import rule_history
 from cashops.core.runs import Run
 from cashops.core.text import decode
+from cashops.engine.feeds import FILE as FEEDS_FILE
+from cashops.engine.feeds import RULES_ENTRY
 from cashops.engine.tables import Source
 from cashops.intake.layouts import Layout
 from cashops.intake.options import FeedOptions
+from cashops.intake.questions import Asked
 from cashops.intake.reader import read_table
 
 T = TypeVar("T")
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".parquet")
 _FREE_COLUMNS = ("note", "notes", "comment", "comments")
+_PLAIN = {"decimal": "250000 or 250,000.00", "date_order": "2026-01-31"}
 
 
 def source(path: str, doc: str) -> Source:
@@ -34,6 +38,16 @@ def spellings(path: str, present: Iterable[str]) -> list[str]:
     name = PurePosixPath(path)
     wanted = [str(name.with_suffix(suffix)) for suffix in TABLE_SUFFIXES] if name.suffix == ".csv" else [path]
     return sorted((each for each in present if each.lower() in wanted), key=lambda each: (each != path, each))
+
+
+def _for_its_writer(asked: Asked) -> Problem:
+    """Unlike an export, a rule table can simply be written more plainly."""
+    question = asked.question
+    if not (example := _PLAIN.get(question.key)):
+        return asked.problems[0]
+    choices = " or ".join(f'"{each.value}"' for each in question.answers)
+    how = f"Write it like {example}, or set `{question.key}` to {choices} under `{RULES_ENTRY}` in rules/{FEEDS_FILE}."
+    return replace(asked.problems[0], message=f"{question.text} {how}")
 
 
 @dataclass
@@ -73,6 +87,9 @@ class RuleFiles:
             )
             try:
                 reading = read_table(self.contents[names[0]], f"rules/{names[0]}", layout, options, currency)
+            except Asked as asked:
+                self.problems.append(_for_its_writer(asked))
+                return None
             except Refused as refusal:
                 self.problems += refusal.problems
                 return None
