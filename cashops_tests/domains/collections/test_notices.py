@@ -1,6 +1,7 @@
 """What a notice holds, who gets it and when; and payment plans."""
 
 import io
+import re
 from datetime import UTC, date, datetime
 from decimal import Decimal
 from email import message_from_bytes, policy
@@ -203,6 +204,20 @@ def test_a_notice_carries_the_name_sender_and_payment_details_of_its_own_company
     assert "Write an address like" in billing.refusal()
 
 
+def test_a_notice_is_from_the_entity_that_issued_its_bills(billing):
+    billing.settings("company: {name: Parent Inc, how_to_pay: Pay to 111}")
+    billing.rule("issuers.csv", "entity,name,how_to_pay", "UK,Subsidiary Ltd,Pay to 222", "DE,Tochter GmbH,Pay to 333")
+    billing.ladder("0 email")
+    issuers = {"A": ["uk", "UK"], "B": ["DE"], "C": ["UK", "DE"], "D": [""], "E": ["FR"]}
+    billing.change("contacts", "contact_id,account_id,email", *(f"C{u},{u},{u}@example.com" for u in issuers))
+    rows = [f"{unit}{at},{unit},2024-03-04,100,{code}" for unit in issuers for at, code in enumerate(issuers[unit])]
+    billing.change("bills", "bill_id,bill_unit_id,due_date,amount_due,issued_by", *rows)
+    done = billing.run()
+    sent = {each["To"][0]: re.findall(r"Pay to (\d+)", each.get_body(["plain"]).get_content()) for each in done.notices}
+    assert sent == {"A": ["222"], "B": ["333"], "C": ["111"], "D": ["111"]}
+    assert "Its bills are from FR" in str(done.rows("from collections.messages"))
+
+
 @pytest.mark.parametrize("text", ["=41 é 東京 \n.\nFrom x\n", "word " * 60 + "\n", "é" * 200 + "\n", "a\r\nb\rc\t\n"])
 def test_a_notice_is_read_as_it_was_written(text):
     subject = " ".join(text.split())
@@ -214,3 +229,9 @@ def test_a_notice_is_read_as_it_was_written(text):
     assert message["Subject"] == subject
     assert message.get_body(["plain"]).get_content().splitlines() == text.splitlines()
     assert message.get_body(["html"]).get_content().splitlines() == f"<p>{text}".splitlines()
+
+
+def test_an_unclear_amount_in_a_rule_table_is_to_be_written_plainly(billing):
+    billing.rule("profiles.csv", "profile,entry_amount,entry_days", 'standard,"250,000",1')
+    refusal = billing.refusal()
+    assert "Write it like 250000 or 250,000.00" in refusal and "inspect" not in refusal

@@ -23,9 +23,10 @@ asked as materialized (
     from members join summaries using (bill_unit_id) group by debtor, currency
 ), debts as materialized (
     select debtor, coalesce(currency, unit_currency) as currency, bill_id, bill_unit_id, bill_number, bill_date, due_date,
-        pay_url, balance, (disputed + coalesce(paused_amount, 0))::decimal(18, 4) as disputed
-    from members join (from collections.open_bills union all by name select null::varchar as pay_url where false)
-        using (bill_unit_id)
+        pay_url, issued_by, balance, (disputed + coalesce(paused_amount, 0))::decimal(18, 4) as disputed
+    from members join (
+        from collections.open_bills union all by name select null::varchar as pay_url, null::varchar as issued_by where false
+    ) using (bill_unit_id)
     left join (select bill_id, remainder, paused_amount from adjusted) using (bill_id)
     where balance > coalesce(remainder, 0)
 ), situations as materialized (

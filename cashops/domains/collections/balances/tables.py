@@ -41,6 +41,7 @@ OPEN_BILLS = table(
     money("balance", "What remains, disputed sums included."),
     money("disputed", "The part of the balance that is in dispute."),
     text("pay_url", "As in `bills`.").optional,
+    text("issued_by", "As in `bills`.").optional,
     day("closed_date", "If the source that gives it a balance also says that it was closed.").optional,
     integer("listed_in", "As in `bills`.").optional,
     integer("listed_last", "As in `bills`.").optional,

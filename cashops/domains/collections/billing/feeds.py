@@ -133,6 +133,7 @@ BILLS = Mirrored(
         "customer_name": _TEXT,
         "email": _TEXT,
         "pay_url": _TEXT,
+        "issued_by": _ID,
     },
     ("bill_id", "bill_unit_id", "due_date", "amount_due"),
     ("highest_due", "was_due", "was_due_at"),

@@ -40,6 +40,7 @@ _DOCS = {
     "language": "Of its notices, such as de or fr-CH.",
     "owner": "The collector who looks after it.",
     "copy": "To, cc, or none. By default only an account's first contact is written to.",
+    "issued_by": "The entity of a group that it is owed to.",
     "pay_url": "Where it can be paid online.",
     "bank_account": "The accounts that it pays from, with commas between them.",
     "exempt": "Whether it is exempt from collections.",

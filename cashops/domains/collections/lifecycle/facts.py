@@ -24,6 +24,7 @@ class Bill(NamedTuple):
     balance: Decimal
     disputed: Decimal
     pay_url: str | None = None
+    issued_by: str | None = None
 
 
 class Fate(NamedTuple):

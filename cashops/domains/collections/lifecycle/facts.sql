@@ -3,8 +3,10 @@ with wanted as materialized (select bill_unit_id from input_wanted),
 {% include "circumstances.sql" %},
 listed as (
     select debtor as bill_unit_id, currency,
-        list((bill_id, coalesce(bill_number, bill_id), debts.bill_unit_id, bill_date, due_date, balance, disputed, pay_url)
-            order by due_date, bill_id) as bills
+        list((
+            bill_id, coalesce(bill_number, bill_id), debts.bill_unit_id, bill_date, due_date, balance, disputed, pay_url,
+            issued_by
+        ) order by due_date, bill_id) as bills
     from debts group by debtor, currency
 ), balances as (
     select bill_unit_id, list((

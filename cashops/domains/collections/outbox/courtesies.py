@@ -63,6 +63,8 @@ def due(context: SweepContext) -> Iterator[Due]:
                 facts.hold or facts.do_not_contact or facts.filtered_by or context.policy.is_shadow(facts.segment)
             )
             for balance in facts.balances if facts.email and not is_barred and unit not in paused else ():
+                if context.rules.unknown_entity(balance):
+                    continue
                 days = range(1 + chosen.days_before_due if chosen.days_before_due and unit not in chased else 0)
                 soon = [bill for bill in balance.bills if (bill.due_date - today).days in days]
                 soon = [bill for bill in soon if bill.bill_id not in reminded and bill.balance > bill.disputed]
@@ -102,7 +104,7 @@ def _wording(context: SweepContext, one: Due) -> Wording:
     return notice_templates.word(
         *(context.rules.templates, one.kind, one.facts, one.balance, context.policy.settings, context.run.as_of),
         bills=one.bills,
-        company=context.rules.company_for(one.facts, one.balance.currency),
+        company=context.rules.company_for(one.facts, one.balance),
     )
 
 

@@ -290,7 +290,7 @@ class Sender:
                 *(rules.templates, action.template or "", facts, balance, self._settings, case.today),
                 suspension=suspension,
                 charged=charged,
-                company=rules.company_for(facts, balance.currency),
+                company=rules.company_for(facts, balance),
             )
         except Refused as refusal:
             execution.failed(case, message, str(refusal))

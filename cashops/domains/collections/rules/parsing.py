@@ -17,7 +17,7 @@ from cashops.core.errors import Problem, Refused, did_you_mean
 from cashops.core.text import decode
 from cashops.domains.collections.billing.feeds import FEEDS, MIRRORED
 from cashops.domains.collections.columns import ACTIONS, SANCTIONS
-from cashops.domains.collections.lifecycle.facts import ZERO, Facts
+from cashops.domains.collections.lifecycle.facts import ZERO, Balance, Facts
 from cashops.domains.collections.lifecycle.policy import Rung
 from cashops.domains.collections.outbox import notice_templates
 from cashops.domains.collections.outbox.charges import Charges
@@ -150,10 +150,11 @@ DO_NOT_CONTACT = RuleTable(
 )
 ISSUERS = RuleTable(
     policy.ISSUERS,
-    dict.fromkeys(("name", "segment", "currency", "sender", "how_to_pay", "contact", "address", "pay_link"), _TEXT),
-    ("name", ("segment", "currency")),
+    dict.fromkeys(("name", "segment", "currency", "sender", "how_to_pay", "contact", "address", "pay_link"), _TEXT)
+    | {"entity": _ID},
+    ("name", ("entity", "segment", "currency")),
     _issuer,
-    (("currency", "segment"), ("segment", "currency")),
+    (("entity",), ("currency", "segment"), ("segment", "currency")),
 )
 RULE_TABLES = (PROFILES, STEPS, DO_NOT_CONTACT, ISSUERS)
 
@@ -185,11 +186,24 @@ class Rules:
         rows = self.tables["issuers"].iter_rows(named=True)
         return {((row["segment"] or "").lower(), row["currency"] or ""): _as_issuer(row) for row in rows}
 
-    def company_for(self, facts: Facts, currency: str) -> Company:
-        """Whose notice it is. The closest row of issuers.csv wins, and a segment is closer than a currency."""
-        segment = (facts.segment or "").lower()
+    @cached_property
+    def _entities(self) -> dict[str, Issuer]:
+        rows = self.tables["issuers"].iter_rows(named=True)
+        return {row["entity"].lower(): _as_issuer(row) for row in rows if row["entity"]}
+
+    def unknown_entity(self, balance: Balance) -> str | None:
+        named = (bill.issued_by for bill in balance.bills if bill.issued_by and self._entities)
+        return next((code for code in named if code.lower() not in self._entities), None)
+
+    def company_for(self, facts: Facts, balance: Balance) -> Company:
+        """Whose notice it is: the entity's that issued its bills, or else that of the closest row of issuers.csv."""
+        if unknown := self.unknown_entity(balance):
+            raise Refused(f"Its bills are from {unknown}, and no row of rules/{ISSUERS.path} has that entity.")
+        if named := {bill.issued_by.lower() for bill in balance.bills if bill.issued_by and self._entities}:
+            return self._entities[min(named)] if len(named) == 1 else self.settings.company
+        segment, currency = (facts.segment or "").lower(), balance.currency
         keys = (segment, currency), (segment, ""), ("", currency)
-        return next(filter(None, map(self._issuers.get, keys)), self.settings.company)
+        return next(filter(None, map(self._issuers.get, filter(any, keys))), self.settings.company)
 
     @property
     def zone(self) -> ZoneInfo | None:

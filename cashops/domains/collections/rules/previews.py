@@ -163,7 +163,7 @@ def _worded(
         today,
         suspension=suspension,
         charged=charged,
-        company=parsed.company_for(found, balance.currency),
+        company=parsed.company_for(found, balance),
     )
     return wording, found, balance, today
 

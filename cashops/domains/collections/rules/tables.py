@@ -38,8 +38,9 @@ LADDERS = table(
 )
 ISSUERS = table(
     "issuers",
-    "Which company of a group a notice is from, by segment and currency.",
+    "Which company of a group a notice is from, by entity, or by segment and currency.",
     text("name", "The company's name."),
+    text("entity", "As bills give it in `issued_by`.").optional,
     text("segment", "Blank matches any.").optional,
     text("currency", "Blank matches any.").optional,
     text("sender", "The address that its notices come from.").optional,

@@ -63,7 +63,8 @@ RULE_FILES = (
         "In a group: whose name, address and payment details a customer's notices carry.",
         help={
             "name": Help("", "Company"),
-            "segment": Help("Its customers' segment. Give this, a currency, or both."),
+            "entity": Help("Its code, as your invoices give it. Or leave it blank, and give a segment or a currency."),
+            "segment": Help("Its customers' segment, for invoices that name no entity."),
             "currency": Help("Like GBP. Blank is every currency."),
             "sender": Help("Optional. An address that your mail server may send from."),
             "how_to_pay": Help("Its bank details."),

@@ -27,6 +27,7 @@ customer_name: >-
 company: >-
   company name, company, organisation, organization, business name, Firma, Firmenname, raison sociale, société,
   razón social, empresa, bedrijfsnaam, bedrijf, ragione sociale, denominazione, azienda
+issued_by: issuing entity, legal entity, billing entity, subsidiary
 # The customer if nothing above is, and otherwise a person who works there.
 contact_name: >-
   name, name 1, account name, contact name, contact, Beschriftung, Kontobezeichnung, nom, intitulé, nombre, naam, nome
