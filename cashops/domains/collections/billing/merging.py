@@ -33,9 +33,9 @@ def merge(patch: Patch, feed: Mirrored, files: pl.DataFrame, decisions: pl.DataF
     if not patch.is_whole and (not is_followable or new["truncations"].count() or _comes_late(new, files)):
         patch.start_afresh()
         new = files
-    paths = [
-        str(path) for folder in new["folder"].unique().sort() for path in sorted(Path(parsed_folder, folder).iterdir())
-    ]
+    parts = sorted(path for folder in new["folder"].unique() for path in Path(parsed_folder, folder).iterdir())
+    # DuckDB judges them all by the first. After a small one, it would sort a huge export in memory, and run out.
+    paths = list(map(str, sorted(parts, key=lambda path: -path.stat().st_size)))
     con.register("all_files", files)
     con.register("all_decisions", decisions)
     con.execute("set variable new_readings = ?", [paths or [_empty(feed, parsed_folder)]])
