@@ -171,6 +171,17 @@ def test_the_fifty_percent_rule_is_a_cascade(holdings, blocked):
     assert "".join(sorted({each.counterparty_id[-1] for each in found if each.is_blocking})) == blocked
 
 
+def test_a_share_that_is_a_band_counts_as_its_lower_end(register):
+    register.write("data/inbox/watchlists/own/1.csv", LIST, "1,Dmitri Halvorsk,person,")
+    bands = "50-75%", "more than 50%", "75% or more", "ownership-of-shares-75-to-100-percent", "25 to 50%", "under 75%"
+    register.records("Quillon Ltd", "Fenwick Ltd", "Oakhurst Ltd", "Zephyr Ltd", "Tallow Ltd", "Marram Ltd")
+    register.drop(
+        "crm/people", PEOPLE, *(f"{key},Dmitri Halvorsk,,,{band}" for key, band in zip("abcdef", bands, strict=True))
+    )
+    assert [row[2] for row in register.rows(HITS)] == [True] * 4 + [False] * 2
+    assert "owns at least 75%" in str(register.rows("select explanation from counterparties.screening_hits"))
+
+
 def test_owners_officers_and_former_names_are_screened(register):
     register.write("data/inbox/watchlists/own/1.csv", LIST, "1,Dmitri Halvorsk,person,", "2,Tallow Marine,company,")
     register.records("Quillon Ltd", "Fenwick Ltd", "Oakhurst Ltd", "Zephyr Ltd", "Tallow Marine Ltd", "Clean Ltd")

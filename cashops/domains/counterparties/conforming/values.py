@@ -41,6 +41,17 @@ def percentages(given: pl.Series) -> pl.Series:
     return pl.select(pl.when(found <= 100).then(found)).to_series()
 
 
+def band_starts(given: pl.Series) -> pl.Series:
+    """The least that `50-75%`, `more than 50%`, `75% or more` or `ownership-of-shares-75-to-100-percent` can be."""
+    number, words = r"(\d{1,3}(?:[.,]\d+)?)", given.str.to_lowercase().str.replace_all(r"[-–_]", " ")
+    forms = (
+        rf"^(?:ownership of shares |between )?{number}\s*%?(?:\s+|\s*(?:to|and|bis|à)\s*)\d{{1,3}}\b",
+        rf"^(?:>=?|≥|more than|over|above|at least)\s*{number}",
+        rf"^{number}\s*%?\s*(?:\+|or more|or above)",
+    )
+    return percentages(pl.select(pl.coalesce(words.str.extract(form) for form in forms)).to_series())
+
+
 def shares(rows: pl.DataFrame) -> pl.Series:
     """Each holding's percentage. A workbook stores the cell that it shows as 25% as 0.25.
 

@@ -11,7 +11,8 @@ with listed as (
 by_record as (
     select * replace (
         coalesce(sum(ownership_percent) filter (is_current) over holdings, if(is_current, null, ownership_percent))
-            as ownership_percent
+            as ownership_percent,
+        sum(band_from) filter (is_current) over holdings as band_from
     )
     from listed
     window holdings as (partition by record_key, owner_id, role)
@@ -44,7 +45,7 @@ parties as (
 select
     latest.counterparty_id, owner_id, role,
     coalesce(company.legal_name, parties.name, 'Record ' || owner_record_id, 'Unnamed') as owner_name,
-    ownership_percent, start_date, end_date, is_current, parties.nationality, parties.date_of_birth,
+    ownership_percent, band_from, start_date, end_date, is_current, parties.nationality, parties.date_of_birth,
     if(pep_rank(company.pep_status) > pep_rank(parties.pep_status), company.pep_status, parties.pep_status) as pep_status,
     matched_by, source, record_id, source_file, source_sheet, source_row, latest.source_extract_date
 from latest

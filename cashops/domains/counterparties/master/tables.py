@@ -34,7 +34,7 @@ COUNTERPARTIES = table(
 BENEFICIAL_OWNERS = table(
     "beneficial_owners",
     "The owners, directors and signatories of each counterparty, past and present, each as it was last stated.",
-    *(COUNTERPARTY_ID, OWNER_ID, sources.ROLE, OWNER_NAME, sources.PERCENT, *sources.TERM),
+    *(COUNTERPARTY_ID, OWNER_ID, sources.ROLE, OWNER_NAME, sources.PERCENT, sources.BAND_FROM, *sources.TERM),
     flag("is_current", "Whether it holds on the run's date."),
     *sources.PERSONAL,
     text("matched_by", "What joined this party to other rows, or to a counterparty.").optional,

@@ -20,6 +20,8 @@ class Tie(NamedTuple):
     party_name: str
     role: str
     percent: float | None
+    # Whether that is only the least that it can be.
+    is_band: bool = False
 
     @property
     def is_ownership(self) -> bool:
@@ -71,7 +73,9 @@ def _tie_in_words(tie: Tie, is_listed: bool) -> str:
     who = tie.party_name if is_listed else f"{tie.party_name}, which is blocked through its owners,"
     if not tie.is_ownership:
         return f"{who} is its {tie.role}."
-    return f"{who} owns {'a share that is not known' if tie.percent is None else f'{tie.percent:g}%'}."
+    if tie.percent is None:
+        return f"{who} owns a share that is not known."
+    return f"{who} owns {'at least ' * tie.is_band}{tie.percent:g}%."
 
 
 def reaches(standing: Mapping[str, set[str]], cleared: Mapping[str, set[str]], ties: Sequence[Tie]) -> list[Reach]:

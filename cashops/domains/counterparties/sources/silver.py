@@ -109,11 +109,14 @@ def source_people(
         nationality=values.kept_country(nation),
         percent_as_written="ownership_percent",
         ownership_percent=values.shares(rows),
+        band_from=values.band_starts(rows["ownership_percent"]),
     )
     blanks = rows["percent_as_written"].str.to_lowercase().is_in(["n/a", "-", *vocabulary.placeholders])
     failed = {
         "nationality": nation["unknown"].is_not_null(),
-        "ownership_percent": rows["ownership_percent"].is_null() & ~blanks.fill_null(True),
+        "ownership_percent": rows["ownership_percent"].is_null()
+        & rows["band_from"].is_null()
+        & ~blanks.fill_null(True),
     }
     found = _conformed(con, sources.SOURCE_PEOPLE, rows, vocabulary, "role", "pep_status", **failed)
     return found.with_columns(pl.col("role").fill_null("owner"))

@@ -106,6 +106,7 @@ RECORD_CHANGES = table(
 _OF_RECORD = (SOURCE, RECORD_ID.optional, RECORD_KEY.optional)
 ROLE = text("role", "Owner (direct), beneficial_owner (as declared), director or signatory; or else as written.")
 PERCENT = ratio("ownership_percent", "The share held, from 0 to 100.").optional
+BAND_FROM = ratio("band_from", "The least that the share can be, if it is given as a band.").optional
 TERM = optional(day("start_date", "When it began."), day("end_date", "When it ended, or will."))
 PERSONAL = (
     *optional(text("nationality", "As an ISO 3166-1 code, or else as written."), day("date_of_birth", "As given.")),
@@ -125,7 +126,7 @@ SOURCE_PEOPLE = table(
         text("company_key", "The name without its legal form, if it has one."),
         text("percent_as_written", "The share held."),
     ),
-    *(NAME_KEY, LEGAL_FORM, ADDRESS_KEY, PERCENT, *TERM, *PERSONAL, *ORIGIN),
+    *(NAME_KEY, LEGAL_FORM, ADDRESS_KEY, PERCENT, BAND_FROM, *TERM, *PERSONAL, *ORIGIN),
     key=("person_row",),
     published=False,
 )
