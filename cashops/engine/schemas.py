@@ -1,7 +1,7 @@
 """Holds a table to its declaration.
 
-Before rows are stored, pandera validates those that Python made, and a query's types are compared, since storing would
-cast them: money that was worked out as a float would pass. Afterwards one query checks the values of the whole table.
+Before rows are stored their types are compared, since storing would cast them: money that was worked out as a float
+would pass. Afterwards one query checks the values of the whole table. Where either finds a fault, pandera words it.
 """
 
 from collections.abc import Mapping
@@ -66,7 +66,8 @@ def require_fit(
     con: DuckDBPyConnection, table: Table, rows: str | pl.DataFrame | DuckDBPyRelation, values: Mapping[str, object]
 ) -> None:
     if isinstance(rows, pl.DataFrame):
-        faults = _by_pandera(table, _widened(table, rows))
+        widened = _widened(table, rows)
+        faults = [] if dict(widened.schema) == dict(table.schema) else _by_pandera(table, widened)
     else:
         found = rows.limit(0) if isinstance(rows, DuckDBPyRelation) else None
         described = found.description if found is not None else run_sql(con, f"describe\n{rows}", values).fetchall()

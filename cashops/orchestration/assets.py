@@ -20,8 +20,8 @@ from cashops.orchestration.reporting import Reporter, Result
 from cashops.orchestration.resources import REUSE_TAG, SENSOR_TAG, ProjectResource, WarehouseResource
 
 TRAINED_MODELS, REPUBLISHED = "trained_models", "republished"
-# Logging a small edit's events takes as long as its work, so a sensor's run does this much work before it logs any.
-HEAD_START_SECONDS = 3
+# Logging a small run's events takes as long as its work, so a sensor's run does this much work before it logs any.
+HEAD_START_SECONDS = 30
 
 
 def definitions(

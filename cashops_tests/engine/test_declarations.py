@@ -59,9 +59,9 @@ def test_files_are_parsed_again_only_if_the_code_that_reads_them_changes(monkeyp
     [
         "select 'in' as way, 0.1::double as amount",
         pl.DataFrame({"way": ["in"], "amount": [0.1]}),
-        SUMS.frame([{"way": "up", "amount": Decimal(1)}]),
+        SUMS.frame([{"way": "in", "amount": Decimal(1)}]).drop("way"),
     ],
-    ids=["a query's float", "a frame's float", "a frame's unknown word"],
+    ids=["a query's float", "a frame's float", "a frame's missing column"],
 )
 def test_rows_that_only_a_cast_would_fit_are_refused(rows):
     with duckdb.connect() as con:
