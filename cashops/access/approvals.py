@@ -144,8 +144,8 @@ def _require_standing(db: sa.Connection, row: sa.Row[Any], roles: Sequence[Role]
 
 def described(change: Change) -> str:
     figures = change.details.get(FIGURES)
-    return f"{change.action} {change.subject}{f' ({figures})' if figures else ''}"
+    return f"{change.action.replace('_', ' ')} {change.subject}{f' ({figures})' if figures else ''}"
 
 
 def _title(number: int, change: Change) -> str:
-    return f"request {number}: {change.action} {change.subject}"
+    return f"request {number}: {change.action.replace('_', ' ')} {change.subject}"

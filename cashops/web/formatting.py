@@ -32,6 +32,7 @@ _ACTIONS |= {"reopen": "Reopen a month", "match": "Match with the bank", "unmatc
 _ACTIONS |= {"same": "Merge counterparties", "different": "Keep counterparties apart", "undo": "Undo a match decision"}
 _ACTIONS |= {"skip": "Skip a step", "complete": "Complete a step", "approve_drift": "Accept a change of columns"}
 _ACTIONS |= {"accept_snapshot": "Believe an export", "unpin": "Release a kept version"}
+_ACTIONS |= {"hand_off": "Hand over to billing"}
 # Whole numbers that name something, and so have no separators.
 _NAMES = re.compile(r"(^|_)(id|row|version|year|request|rank|step)$")
 # Columns that hold our own terms, such as in_progress, and never a user's.

@@ -16,6 +16,7 @@ from cashops.web.rules.settings import written
 from cashops.web.site import RequestContext
 
 _WEEKDAYS = {day: day.title() for day in get_args(Weekday)}
+_MODELS = {"ensemble": "The blend of models", "weekly": "Trained by week", "monthly": "Trained by month"}
 _ACCOUNTS = "Each an account, a range like 5000..5999, or a start like 51*."
 
 
@@ -169,6 +170,9 @@ FORMS = (
                 "Most error that a model may have",
                 "number",
                 "As a multiple of last year's figure's.",
+            ),
+            Setting(
+                "forecast.precedence", "Models to use", "several", "The first that can answer does.", options=_MODELS
             ),
             Setting("forecast.chronos", "Pretrained model", hint="Write none to do without it."),
         ),

@@ -87,4 +87,14 @@ FORMS = (
         Setting("mode", "Until a segment is cut over", options={"live": "Act", "shadow": "Decide, and send nothing"}),
         need=permissions.ADMINISTRATOR,
     ),
+    _form(
+        "hand-offs",
+        "Hand-offs to billing",
+        "How your billing system is told of a suspension, a write-off or a payment that was applied.",
+        Setting("handoffs.transport", "They go", options={"file": "In files", "webhook": "To a web address"}),
+        Setting("handoffs.url", "The address for suspensions and write-offs", hint="Like https://example.com/hooks."),
+        Setting("handoffs.applications_url", "The address for applied payments", hint="Blank keeps them in files."),
+        Setting("handoffs.timeout_seconds", "Seconds to wait for an answer", "number"),
+        need=permissions.ADMINISTRATOR,
+    ),
 )
