@@ -19,6 +19,7 @@ if __name__ == "__main__":
     served = app.build(Site(project, dagster_url))
     # Or each full collection would go through all that was imported, and stop every request for a quarter of a second.
     gc.freeze()
+    gc.set_threshold(20_000)
     # A request lets go of the interpreter at every query, and by default may wait 5 ms to have it back.
     sys.setswitchinterval(0.001)
     # No access log, since the path of a sign-in link is a secret.
@@ -29,5 +30,7 @@ if __name__ == "__main__":
         log_level="warning",
         access_log=False,
         server_header=False,
+        # Longer than a proxy keeps an idle connection, or it would now and then send on one that has just closed.
+        timeout_keep_alive=75,
         timeout_graceful_shutdown=3,
     )

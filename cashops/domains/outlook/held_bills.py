@@ -1,9 +1,12 @@
 """The supplier bills that screening holds this moment. The payment run cannot wait for the outlook's next run."""
 
+from functools import lru_cache
+
 import duckdb
 
 from cashops.core import operations, versions
 from cashops.core.errors import Refused
+from cashops.core.files import digest, file_hash
 from cashops.core.project import Project
 from cashops.domains.outlook import rules
 from cashops.domains.outlook.alerts.tables import BILL_ALERTS
@@ -24,8 +27,18 @@ def _is_up_to_date(project: Project, version: versions.Version) -> bool:
     return all(version.fingerprint.get(part) == now[part] for part in ("rules", "others", "code"))
 
 
-def _screened_afresh(project: Project, current: dict[str, versions.Version]) -> list[tuple[str, str, str]]:
+def _bearing(project: Project, current: dict[str, versions.Version]) -> str:
+    """All that screening reads. Most of cash's runs write the bills again just as they were."""
+    bills = current["cash"].tables.get("payables")
+    contents = bills and [file_hash(versions.table_path(project, "cash", file)) for file in bills.files]
+    counterparties = upstream.followed_files(OUTLOOK, current).get("counterparties")
+    return digest(fingerprints.rule_files(project, OUTLOOK), counterparties, contents, current["cash"].as_of)
+
+
+@lru_cache(maxsize=1)
+def _screened_afresh(project: Project, _bearing: str) -> list[tuple[str, str, str]]:
     """By the outlook's own steps, without the ledger and billing, which have no bearing on a supplier's bill."""
+    current = upstream.upstream_versions(project, OUTLOOK)
     files = RuleFiles(fingerprints.rule_files(project, OUTLOOK))
     _, links = rules.parse(files)
     if files.problems:
@@ -64,5 +77,5 @@ def flagged(project: Project) -> dict[tuple[str, str], str]:
         with versions.connect(project, [(OUTLOOK, version)], [BILL_ALERTS.name]) as con:
             found = con.execute(_FLAGGED).fetchall()
     else:
-        found = _screened_afresh(project, current)
+        found = _screened_afresh(project, _bearing(project, current))
     return {(supplier, bill_id): reasons for supplier, bill_id, reasons in found}

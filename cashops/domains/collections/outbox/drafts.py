@@ -9,8 +9,9 @@ from cashops.domains.collections.lifecycle.store import IS_LIVE
 from cashops.domains.collections.records import courtesies, messages, records
 from cashops.messaging.mail import Outbox
 
+_WORDS = ("recipient", "subject", "body")
 _COLUMNS: dict[str, Any] = {"notice": pl.String, "courtesy_id": pl.Int64, "written_on": pl.Date}
-_COLUMNS |= dict.fromkeys(("bill_unit_id", "recipient", "subject", "body"), pl.String)
+_COLUMNS |= dict.fromkeys(("bill_unit_id", *_WORDS), pl.String)
 IS_COURTESY_DRAFT = (courtesies.c.transport == Outbox.name) & (courtesies.c.state == "sent")
 
 
@@ -18,12 +19,12 @@ def waiting(db: sa.Connection) -> pl.DataFrame:
     """`notice` is its file's name. Of a record's, only the latest is still worth sending."""
     written = messages.c.transport == Outbox.name
     latest = sa.select(sa.func.max(messages.c.message_id)).where(written).group_by(messages.c.record_id)
-    steps = sa.select(messages, records.c.bill_unit_id).join(records).where(IS_LIVE, messages.c.message_id.in_(latest))
-    steps = steps.where(messages.c.state == "sent", messages.c.settled_on.is_(None))
-    found = [(f"action-{row.action_id}", None, row) for row in db.execute(steps)]
-    others = db.execute(sa.select(courtesies).where(IS_COURTESY_DRAFT))
-    rows = [
-        (name, key, row.sent_on, row.bill_unit_id, row.recipient, row.subject, row.body)
-        for name, key, row in (*found, *((f"{row.kind}-{row.notice_id}", row.notice_id, row) for row in others))
-    ]
-    return pl.DataFrame(rows, _COLUMNS, orient="row")
+    steps = (
+        sa.select("action-" + sa.cast(messages.c.action_id, sa.Text), sa.null(), messages.c.sent_on)
+        .add_columns(records.c.bill_unit_id, *messages.c[_WORDS])
+        .join_from(messages, records)
+        .where(IS_LIVE, messages.c.message_id.in_(latest), messages.c.state == "sent", messages.c.settled_on.is_(None))
+    )
+    name = courtesies.c.kind + "-" + sa.cast(courtesies.c.notice_id, sa.Text)
+    others = sa.select(name, *courtesies.c["notice_id", "sent_on", "bill_unit_id", *_WORDS]).where(IS_COURTESY_DRAFT)
+    return pl.DataFrame([*map(tuple, db.execute(steps)), *map(tuple, db.execute(others))], _COLUMNS, orient="row")

@@ -1,6 +1,7 @@
 """Scenarios, and how each compares with the base forecast."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from decimal import Decimal
@@ -30,7 +31,10 @@ _BILLED = """
     select cash_date, parameter, expected from cash.forecast_billed
     where cash_date >= (select min(cash_date) from cash.cash_position_daily) order by cash_date
 """
-_CUSTOMERS = "select account_id, name from collections.accounts where name is not null"
+_CUSTOMERS = """
+    select account_id, name from collections.accounts
+    where name is not null and coalesce(list_has_any($names::varchar[], [lower(name), lower(account_id)]), true)
+"""
 
 
 @dataclass(frozen=True)
@@ -68,20 +72,16 @@ class Comparison:
     days: list[date]
 
 
-def known(context: RequestContext) -> by_day.Known:
-    """The customers, bills and credit lines that a change can name."""
-    cash, outlook = context.cash, context.published("outlook")
-    [edge] = cash.rows(
-        "select greatest(as_of, (select min(cash_date) from cash.cash_position_daily)) as day from cash.boundary"
-    )
-    if "payables" not in cash.version.tables:  # published by an earlier release
-        return by_day.Known(edge["day"], [], [], [])
-    rates = {row["currency"]: row["rate"] for row in cash.rows("from cash.latest_rates")}
+def _receipts(context: RequestContext, wanted: list[str] | None) -> list[Row]:
+    cash, outlook, collections = context.cash, context.published("outlook"), context.published("collections")
     # Receipts are in the forecast only if billing has a line there.
-    is_billed = outlook and cash.version.tables["forecast_billed"].rows
-    expected = outlook.rows(sql.read("queries/expected_from_customers")) if outlook and is_billed else []
-    collections = context.published("collections")
-    names = {row["account_id"]: row["name"] for row in collections.rows(_CUSTOMERS)} if collections else {}
+    if wanted == [] or not (outlook and cash.version.tables["forecast_billed"].rows):
+        return []
+    names = (
+        {row["account_id"]: row["name"] for row in collections.rows(_CUSTOMERS, names=wanted)} if collections else {}
+    )
+    accounts = wanted and [*wanted, *map(str.lower, names)]
+    rates = {row["currency"]: row["rate"] for row in cash.rows("from cash.latest_rates")}
     receipts = [
         row
         | {
@@ -89,12 +89,24 @@ def known(context: RequestContext) -> by_day.Known:
             "names": [name.lower(), row["account_id"].lower()],
             "value": cents(row["expected"] * rates[row["currency"]]),
         }
-        for row in expected
+        for row in outlook.rows(sql.read("queries/expected_from_customers"), accounts=accounts)
         if row["currency"] in rates and (name := names.get(row["account_id"], row["account_id"]))
     ]
+    return list(by_day.on_forecast_days(receipts, cash.rows(_BILLED)))
+
+
+def known(context: RequestContext, changes: Iterable[Adjustment] | None = None) -> by_day.Known:
+    """The customers, bills and credit lines that a change can name. With `changes`, only the customers that they do."""
+    cash = context.cash
+    [edge] = cash.rows(
+        "select greatest(as_of, (select min(cash_date) from cash.cash_position_daily)) as day from cash.boundary"
+    )
+    if "payables" not in cash.version.tables:  # published by an earlier release
+        return by_day.Known(edge["day"], [], [], [])
+    late = {each.name.lower() for each in changes or () if each.name and each.kind == "late_customer"}
     return by_day.Known(
         edge["day"],
-        list(by_day.on_forecast_days(receipts, cash.rows(_BILLED))),
+        _receipts(context, None if changes is None else sorted(late)),
         cash.rows(sql.read("queries/bills_to_hold")),
         cash.rows(sql.read("queries/lines_to_draw")),
     )
@@ -134,7 +146,8 @@ def compare(context: RequestContext) -> Comparison:
     shares: dict[str | None, dict[str, float]] = defaultdict(dict)
     for row in context.cash.rows(sql.read("queries/entity_shares")) if tests else ():
         shares[row["line"]][row["entity"]] = row["share"]
-    flows, named = context.cash.rows("from cash.forecast_daily"), known(context)
+    flows, kept = context.cash.rows("from cash.forecast_daily"), _saved(context)
+    named = known(context, [change for each in kept for change in each.changes])
 
     def course(name: str, changes: list[Adjustment], **saved: object) -> Course:
         played = by_day.Playback(named)
@@ -157,7 +170,7 @@ def compare(context: RequestContext) -> Comparison:
         by_days = [cash for _, cash in daily], *(lowest.of(daily) or (None, None)), covenants
         return Course(name, net, closing or None, against, outcome.beyond, changes, idle, *by_days, **saved)  # type: ignore[arg-type]
 
-    others = [course(**vars(each)) for each in _saved(context)]
+    others = [course(**vars(each)) for each in kept]
     return Comparison(months, [course(saved_scenarios.BASE, []), *others], [day for day, _ in days])
 
 

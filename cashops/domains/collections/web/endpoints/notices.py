@@ -19,6 +19,7 @@ from cashops.domains.collections.columns import DOMAIN
 from cashops.domains.collections.outbox import drafts
 from cashops.domains.collections.records import returned_mail
 from cashops.domains.collections.rules import previews
+from cashops.engine.statements import query
 from cashops.messaging import mail
 from cashops.web.endpoints import Done, Download, listing, read, submit, write
 from cashops.web.listings import Query, Source
@@ -36,10 +37,15 @@ def _drafts(context: RequestContext) -> pl.DataFrame:
 @listing("/collections/to-send")
 def to_send(context: RequestContext) -> Source:
     """The notices that were written to files, and that nobody has said were sent."""
+    waiting = _drafts(context)
+    units = waiting.select("bill_unit_id").unique().sort("bill_unit_id")
+    named = "select bill_unit_id, name from collections.units semi join input_units using (bill_unit_id)"
+    names = context.open_version(DOMAIN).remembered(
+        ("names", *units["bill_unit_id"]), lambda con: query(con, named, {"units": units})
+    )
     rows = """select notice, written_on, bill_unit_id, name, recipient, subject, body
-        from input_drafts left join (select bill_unit_id, name from collections.units) using (bill_unit_id)
-        order by written_on, notice"""
-    return Query(context.open_version(DOMAIN), rows, {"drafts": _drafts(context)})
+        from input_drafts left join input_names using (bill_unit_id) order by written_on, notice"""
+    return Query(None, rows, {"drafts": waiting, "names": names})
 
 
 def _content(context: RequestContext, name: str) -> bytes | None:
