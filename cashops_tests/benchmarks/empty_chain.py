@@ -1,8 +1,8 @@
 """The baseline: a domain's real job, started as `cashops run` starts it, with bodies that do nothing."""
 
 import sys
-from datetime import date
 from pathlib import Path
+from unittest import mock
 
 from cashops.core import versions
 from cashops.core.project import Project
@@ -12,16 +12,16 @@ from cashops.engine.warehouse import Built, Verdict
 from cashops.terminal.launching import launch
 
 
-def do_nothing(domain, run, con, selection):
-    chain = domain.pipeline
+def do_nothing(job, run, con, selection, report):
+    chain = job.pipeline
     checks = [(name, SCHEMA_CHECK) for name in chain.steps] + [(each.table.name, each.name) for each in chain.checks]
-    return running.Report(
-        built=dict.fromkeys(chain.steps, Built("empty", 0)),
-        verdicts=[Verdict(table, check, "empty", 0, [], False) for table, check in checks],
-        version=versions.current(run.project, domain.name),
-    )
+    report.built = dict.fromkeys(chain.steps, Built("empty", 0))
+    report.verdicts = [Verdict(table, check, "empty", 0, [], False) for table, check in checks]
+    report.version = versions.current(run.project, job.name)
+    yield report
 
 
 if __name__ == "__main__":
-    running.execute = do_nothing
-    launch(Project(Path(sys.argv[1])), sys.argv[2], date(2024, 1, 1))
+    project, domain = Project(Path(sys.argv[1])), sys.argv[2]
+    with mock.patch.object(running, "stream", do_nothing):
+        launch(project, domain, versions.current(project, domain).as_of)
