@@ -287,6 +287,14 @@ def test_the_queue_puts_risk_and_money_first(register):
     assert found == [("Kestrel",), ("Osprey",), ("Marlowe",)]
 
 
+def test_evaluation_foretells_the_queue_of_a_run(register):
+    rows, chosen = records(600).select("record_id", "legal_name", "true_entity"), rules.on_disk(register.project)
+    register.drop("crm", *rows.drop("true_entity").write_csv().splitlines())
+    labelled = evaluation.read(rows.write_csv().encode(), "labels.csv", chosen.feeds.options("counterparties"))
+    foretold = [(each.queue,) for each in evaluation.evaluate(labelled, chosen) if each.threshold == 0.85]
+    assert foretold == register.rows("select count(*) from counterparties.review_queue")
+
+
 def test_evaluation_counts_pairs(register):
     lines = ["record_id,legal_name,true_entity", "1,Marlowe Freight Ltd,m", "2,MARLOWE FREIGHT,m"]
     lines += ["3,Marlowe Freight Services,m", "4,Kestrel Ltd,k", "5,Kestrel Limited,other", "6,KM,k"]

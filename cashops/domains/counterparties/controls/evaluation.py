@@ -67,19 +67,14 @@ def evaluate(labelled: pl.DataFrame, rules: Rules) -> Iterator[Quality]:
         records = silver.conformed_records(con.execute(sql.read("macros")), labelled, rules.vocabulary).sort(
             "record_key"
         )
-    chosen = rules.resolution.thresholds
-    tried = sorted({*THRESHOLDS, chosen.merge})
-
-    def at(merge: float) -> dict[str, Thresholds]:
-        return {"thresholds": Thresholds(merge=merge, review=min(merge, chosen.review))}
-
+    chosen, ties = rules.resolution.thresholds, pl.DataFrame(schema=pairs.TIES)
     keys, nobody = blocking.keys_of(records, rules.vocabulary), np.zeros(len(records), bool)
-    loosest = rules.resolution.model_copy(update=at(tried[0]))
-    scored = pairs.find(records, keys, pl.DataFrame(schema=pairs.TIES), nobody, loosest, rules.vocabulary).scored
-    for merge in tried:
-        found = resolving.outcomes(
-            records, scored, DECIDED_RECORDS.frame([]), rules.resolution.model_copy(update=at(merge))
-        )
+    for merge in sorted({*THRESHOLDS, chosen.merge}):
+        thresholds = Thresholds(merge=merge, review=min(merge, chosen.review))
+        tried = rules.resolution.model_copy(update={"thresholds": thresholds})
+        # Scored anew each time, since what is worth a question depends on the threshold.
+        scored = pairs.find(records, keys, ties, nobody, tried, rules.vocabulary).scored
+        found = resolving.outcomes(records, scored, DECIDED_RECORDS.frame([]), tried)
         label = resolving.clusters(records, found.filter(outcome="merged"))["cluster"].to_numpy()
         waiting = pairs.placed(found.filter(outcome="review").join(scored, on=["left_key", "right_key"]), records)
         ends = label[waiting["left"].to_numpy()], label[waiting["right"].to_numpy()]
