@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Annotated, Any, Self
 
-import httpx
 from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError, model_validator
 
 from cashops.core import yaml_files
@@ -79,6 +78,8 @@ def _mail(chosen: AlertMail, address: str) -> Channel:
 def _webhook(variable: str) -> Channel:
     def send(bulletin: Bulletin) -> str | None:
         """No message repeats the address or the answer, either of which may hold the secret."""
+        import httpx  # slow to import, and `status` does not need it
+
         body = {"text": f"{bulletin.subject}\n{bulletin.text}".translate(_AS_TEXT), "alerts": bulletin.alerts}
         try:
             url = TypeAdapter(Url).validate_python(secret(variable))
