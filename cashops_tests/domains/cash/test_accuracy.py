@@ -129,12 +129,23 @@ def test_the_balances_interval_holds_as_many_though_errors_offset_and_persist(pe
     inside = []
     for _ in range(30):
         errors = simulated(noise, 4, persistence).with_columns(error=(pl.col("actual") - pl.col("amount")).cast(float))
-        widths = np.quantile(risk.drift(errors, 1), 0.9, axis=0)
+        low, high = np.quantile(risk.drift(errors, 1), (0.1, 0.9), axis=0)
         steps = persistence**0.5 * noise.standard_normal((50, 1)) + (1 - persistence) ** 0.5 * noise.standard_normal(
             (50, 12)
         )
-        inside.append(np.abs(200 * steps.cumsum(axis=1)) <= widths)
+        outcomes = 200 * steps.cumsum(axis=1)
+        inside.append((low <= outcomes) & (outcomes <= high))
     assert 0.72 < np.mean(inside) < most
+
+
+def test_the_balances_interval_leans_the_way_that_the_backtests_have_erred(books):
+    books.settings("opening_balance: {date: 2024-01-01, amount: 0}")
+    books.map(Costs="5000 operating seasonal")
+    books.drop(HEADER, *monthly(5000, lambda month: -1000 - 200 * (month.year - 2020), FIRST))
+    for table in ("cash_position_risk", "daily_cash_risk"):
+        sides = f"select closing_cash - cash_low, cash_high - closing_cash from cash.{table} order by 1 desc limit 1"
+        [(below, above)] = books.rows(sides)
+        assert below > 1.5 * above > 0
 
 
 def test_series_that_offset_each_other_leave_the_balance_certain(books):

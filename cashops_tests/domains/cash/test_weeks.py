@@ -147,7 +147,7 @@ def test_the_weeks_are_backtested_by_day_and_their_errors_give_the_balance_an_in
     monthly_totals = books.lookup("select month, amount from cash.cashflow_monthly")
     [(forecast, actual)] = books.rows(f"select sum(forecast), sum(actual) {august}")
     assert (round(forecast), actual) == (monthly_totals["2022-08-01"], monthly_totals["2023-08-01"])
-    widths = books.column("select (cash_high - closing_cash)::double from cash.daily_cash_risk order by cash_date")
+    widths = books.column("select (cash_high - cash_low)::double / 2 from cash.daily_cash_risk order by cash_date")
     assert (len(widths), widths) == (91, sorted(widths))
     # Each day is out by 29, and so is last year's, which the forecast repeats.
     assert 0.5 < widths[-1] / (1.28 * 29 * (2 * 91) ** 0.5) < 3

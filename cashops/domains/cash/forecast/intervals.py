@@ -30,6 +30,8 @@ FEWEST_MONTHS = 3
 MOST_GROWTH = 0.5
 # A size measured on a few months is uncertain itself, which widens the interval as this many months would.
 DOUBT_MONTHS = 3
+# Lumpy lines' likeliest months add up to too little, so cash's interval leans by this share of the mean error.
+LEAN = 0.5
 
 
 @dataclass(frozen=True)

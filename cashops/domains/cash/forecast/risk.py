@@ -39,7 +39,7 @@ def drift(backtest: pl.DataFrame, share_left: float) -> Floats | None:
     months = backtest["month"].n_unique()
     if months < intervals.FEWEST_MONTHS:
         return None
-    net = backtest.group_by("origin", "horizon").agg(pl.sum("error"))
+    net = backtest.group_by("origin", "horizon", "month").agg(pl.sum("error"))
     net = net.sort("origin", "horizon")
     growth = intervals.growth_of(net.with_columns(size=pl.col("error").abs()))
     error = pl.col("error") / pl.col("horizon") ** growth
@@ -56,7 +56,9 @@ def drift(backtest: pl.DataFrame, share_left: float) -> Floats | None:
     scale = np.sqrt(variance * freedom / chance.chisquare(freedom, (PATHS, 1)))
     steps[:, 0] *= np.sqrt(share_left)
     half: Floats = np.cumsum(scale * steps * np.arange(1, HORIZON + 1) ** growth, axis=1)
-    return np.concatenate([half, -half])
+    usual_error = net.group_by("month").agg(pl.mean("error")).sort("month")["error"].to_numpy().mean()
+    paths: Floats = np.concatenate([half, -half]) + intervals.LEAN * usual_error * (np.arange(HORIZON) + share_left)
+    return paths
 
 
 def _chances(name: str, paths: Floats, ends: Floats, flows: list[Floats], limits: Floats) -> dict[str, list[float]]:

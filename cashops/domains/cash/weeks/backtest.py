@@ -61,12 +61,17 @@ def daily_cash_risk(
     origins = weeks_backtest["origin"].n_unique()
     if origins < intervals.FEWEST_MONTHS:
         return DAILY_CASH_RISK.frame([])
-    drift = (pl.col("actual") - pl.col("forecast")).cum_sum().over("origin").abs()
+    drift = (pl.col("actual") - pl.col("forecast")).cum_sum().over("origin")
     errors = weeks_backtest.sort("origin", "cash_date").select(
+        "origin",
         "week",
         ahead=(pl.col("cash_date") - pl.col("origin")).dt.total_days() + 1,
-        size=History.of(regular_flows, Boundary.of(boundary)).in_todays_terms(drift, weeks_backtest["origin"]),
+        drift=History.of(regular_flows, Boundary.of(boundary)).in_todays_terms(drift, weeks_backtest["origin"]),
     )
+    lean = (
+        intervals.LEAN * float(errors.unique("origin", keep="last", maintain_order=True)["drift"].sum()) / len(errors)
+    )
+    errors = errors.select("week", "ahead", size=pl.col("drift").abs())
     weeks = errors.group_by("week").mean().filter(pl.col("size") > 0).sort("week")
     slope = np.polyfit(np.log(weeks["ahead"]), np.log(weeks["size"]), 1)[0] if len(weeks) > 1 else MOST_GROWTH
     growth = float(np.clip(slope, LEAST_GROWTH, MOST_GROWTH))
@@ -74,8 +79,8 @@ def daily_cash_risk(
     ahead = cash_position_daily.drop_nulls("closing_cash").sort("cash_date").select("cash_date", "closing_cash")
     return DAILY_CASH_RISK.frame(
         [
-            {"cash_date": day, "cash_low": cash - width, "closing_cash": cash, "cash_high": cash + width}
+            {"cash_date": day, "cash_low": min(low, cash), "closing_cash": cash, "cash_high": max(high, cash)}
             for number, (day, cash) in enumerate(ahead.iter_rows(), 1)
-            for width in [cents(reach * number**growth)]
+            for low, high in [[cash + cents(lean * number + side * reach * number**growth) for side in (-1, 1)]]
         ]
     )
