@@ -53,7 +53,7 @@ def stock_autogluon(histories, steps, frequency):
         return predictor.predict(data)["mean"].to_numpy().reshape(-1, steps)
 
 
-def _one_origin(folder, flows, origin, errors, inside, weeks):
+def _one_origin(folder, flows, origin, errors, inside):
     books, actuals = loaded(folder, flows, origin)
     months, names = months_between(origin, add_months(origin, 11)), sorted({name for _, name in actuals})
     truth = np.array([[actuals[month, name] for month in months] for name in names])
@@ -69,7 +69,6 @@ def _one_origin(folder, flows, origin, errors, inside, weeks):
         errors[recipe] += sum(abs(amount - actuals[date.fromisoformat(month), name]) for month, name, amount in said)
         if recipe != "Default":
             continue
-        inside["daily balance"] += forecast_weeks.score(books, flows, origin, stock_autogluon, weeks)
         # A series' main direction stands for it. Its few refunds are not worth an interval's test.
         for month, name, low, high in books.rows(
             """select month, parameter, sum(low)::double, sum(high)::double from cash.cashflow_forecast
@@ -83,15 +82,14 @@ def _one_origin(folder, flows, origin, errors, inside, weeks):
 
 
 def _compare(title, folder, flows, origins):
-    errors, inside, weeks = Counter(), {"series": [], "balance": [], "daily balance": []}, defaultdict(list)
+    errors, inside = Counter(), {"series": [], "balance": []}
     for origin in origins:
-        _one_origin(folder / f"{title} {origin}", flows, origin, errors, inside, weeks)
+        _one_origin(folder / f"{title} {origin}", flows, origin, errors, inside)
     print(f"{title}: error against the same month last year, from {len(origins)} origins")
     for recipe, error in errors.items():
         print(f"  {recipe:<32}{error / errors['Same month last year']:.3f}")
     for kind, found in inside.items():
         print(f"  {f'Within the 80% interval: {kind}':<42}{np.mean(found):.0%} of {len(found)}")
-    forecast_weeks.report(weeks)
 
 
 def treasury(folder):
@@ -141,12 +139,30 @@ def _short(folder, flows, origin, months):
     return errors
 
 
+def weeks(folder):
+    """One start gives one path, so this takes many. Each has two years of history, which needs no training."""
+    treasury_starts = months_between(date(2007, 7, 1), date(2012, 6, 1))[::4]
+    for title, flows, origins in (
+        ("Treasury, the 20 largest", forecast_data.treasury(0, 20), treasury_starts),
+        ("Treasury, the next 40", forecast_data.treasury(20, 40), treasury_starts),
+        ("School checks", forecast_data.school(), months_between(date(2024, 6, 1), date(2025, 10, 1))[::2]),
+    ):
+        errors, inside = defaultdict(list), []
+        for origin in origins:
+            recent = flows.filter(pl.col("day") >= add_months(origin, -24))
+            books, _ = loaded(folder / f"{title} {origin}", recent, origin)
+            books.settings(f"opening_balance: {{date: {origin}, amount: 0}}")
+            inside += forecast_weeks.score(books, recent, origin, stock_autogluon, errors)
+        print(f"{title}, from {len(origins)} origins: {np.mean(inside):.0%} of days were within the 80% interval")
+        forecast_weeks.report(errors)
+
+
 def nn5(_):
     """The data is weekly and has no days, so this is the ensemble and its intervals without the calendar."""
     from cashops.domains.cash.forecast import members
 
-    weeks, steps = forecast_data.nn5(), 8
-    history, truth = weeks[:, :-steps], weeks[:, -steps:]
+    totals, steps = forecast_data.nn5(), 8
+    history, truth = totals[:, :-steps], totals[:, -steps:]
     models, _ = members.load(Forecast().chronos, "W")
     backs = (24, 21, 18, 15, 12, 9, 6, 3, 2, 1, 0)
     questions = (
@@ -188,4 +204,4 @@ def train(folder):
         assert not training.wanted(books.project)
 
 
-BENCHMARKS = (treasury, school, short_history, nn5, train)
+BENCHMARKS = (treasury, school, short_history, weeks, nn5, train)
