@@ -15,6 +15,8 @@ from cashops_tests.support import mt940
 SEEDS = 60
 # In these, a day whose lines net to nothing is given twice, with other words or ids.
 LEVEL_DAYS = (452, 625)
+# In these, a balance follows lines that only a later statement has, or shows up two reports of one day as the same.
+MISLEADING_BALANCES = (422, 818)
 WIRE, ATM, CAFE = (30, 50, "WIRE", "R1"), (30, -5, "ATM", "T1"), (27, -7, "CAFE", "A2")
 OTHER_ATM, SHOP = (30, -5, "ATM", "T2"), (27, -450, "SHOP", "A1")
 FIX = (27, -45, "SHOP", "A3", "<CORRECTFITID>A1<CORRECTACTION>REPLACE")
@@ -262,7 +264,7 @@ def found_for(books, cases):
 
 
 def test_any_overlapping_downloads_give_the_true_history(books):
-    histories = [history(seed) for seed in (*range(SEEDS), *LEVEL_DAYS)]
+    histories = [history(seed) for seed in (*range(SEEDS), *LEVEL_DAYS, *MISLEADING_BALANCES)]
     found = found_for(books, [files for files, _ in histories])
     assert [seed for seed, (_, truth) in enumerate(histories) if found[seed] != truth] == []
 

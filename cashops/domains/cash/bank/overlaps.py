@@ -1,5 +1,6 @@
 """Makes each movement of money count once, however many statements show it, and none that the bank has withdrawn."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass, field, fields
 from datetime import date, timedelta
@@ -25,6 +26,8 @@ _NEAR = timedelta(MOST_DAYS_MOVED)
 class _Account:
     """An account's movements, as its statements are taken in order."""
 
+    # The days on which any of its statements has a line, in order.
+    busy_days: list[date]
     by_day: dict[date, list[Movement]] = field(default_factory=lambda: defaultdict(list))
     total: Decimal = Decimal(0)
     # Each statement that has a closing balance, and the balance before any line that it implies.
@@ -38,7 +41,8 @@ class _Account:
         is_stale = False
         if report.copies or not report.net_change:
             known = self._near(report)
-            self._take_lines(report, known, self._targets(report, known, start, closing))
+            proved_start = None if self._follows_a_gap(report) else start
+            self._take_lines(report, known, self._targets(report, known, proved_start, closing))
             is_stale = any(
                 each.counts and each.copies[-1].day == report.last_date and each.copies[-1].report is not report
                 for each in known
@@ -50,6 +54,11 @@ class _Account:
             self.starts.append((report, closing - self.total))
         if not report.is_interim:
             self.finals.append(report)
+
+    def _follows_a_gap(self, report: Report) -> bool:
+        """Whether the last lines before it are in a statement still to be taken, so that no balance can tie yet."""
+        before = bisect_left(self.busy_days, report.first_date)
+        return bool(before and self.finals) and self.finals[-1].last_date < self.busy_days[before - 1]
 
     def _near(self, report: Report) -> list[Movement]:
         """Those of its period that it could repeat: none that a statement which it follows on from has shown."""
@@ -178,7 +187,7 @@ def bank_overlaps(
         report.copies.append(Copy(report, line, day, amount, wording, reference, reference_of(bank_id), *more))
     rows: list[tuple[int, int, int, bool]] = []
     for reports in accounts:
-        account = _Account()
+        account = _Account(sorted({copy.day for report in reports for copy in report.copies}))
         for report in reports:
             account.take(report)
         for movement in account.movements():

@@ -189,7 +189,9 @@ class _Evidence:
         """Not if it may be just an earlier cut of the other, or an interim report beside a final statement."""
         if self.report.is_interim:
             return absent.movement.is_interim and self.report.is_later_than(absent.old.report)
-        if absent.movement.is_interim and self.report.settles(absent.old.day):
+        if self.report.settles(absent.old.day) and (
+            absent.movement.is_interim or self.report.ends_like(absent.old.report)
+        ):
             return True
         return bool(self.new_ids) or self.report.is_later_than(absent.old.report)
 
