@@ -32,7 +32,8 @@ def loaded(folder, flows, origin, since=date.min):
     accounts = {name: 1000 + number for number, name in enumerate(names)}
     books.parameters(*(f"p{account},operating,auto" for account in accounts.values()))
     books.rules(*(f"r{account},GL_EXACT,{account},,,,p{account}" for account in accounts.values()))
-    flows = flows.select(post_date="day", gl_account=pl.col("series").replace_strict(accounts), amount="amount")
+    flows = flows.with_columns(pl.col("series").replace_strict(accounts))
+    flows = flows.rename({"day": "post_date", "series": "gl_account"})
     books.drop(flows.filter(pl.col("post_date").is_between(since, origin, "left")).write_csv())
     by_month = flows.group_by(pl.col("post_date").dt.month_start(), "gl_account").agg(pl.sum("amount"))
     return books, Counter({(month, f"p{account}"): float(amount) for month, account, amount in by_month.rows()})
@@ -157,6 +158,45 @@ def weeks(folder):
         forecast_weeks.report(errors)
 
 
+def _dues_met(books, lines, origin):
+    """For each payment that is expected in the next thirteen weeks, whether it came within a week and a tenth."""
+    paid = defaultdict(list)
+    for payee, _, day, amount in lines.group_by("counterparty", "series", "day").sum().rows():
+        paid[payee].append((day, float(amount)))
+    dues = books.rows(
+        f"""select payee, due_date, amount::double from cash.recurring_dues join (
+            select recurring_id, payee from cash.recurring_payments
+        ) using (recurring_id) where due_date between '{origin}' and date '{origin}' + 90"""
+    )
+    return [
+        any(abs(day - date.fromisoformat(due)).days <= 7 and abs(sum_ / amount - 1) <= 0.1 for day, sum_ in paid[payee])
+        for payee, due, amount in dues
+    ]
+
+
+def recurring(folder):
+    """The school's checks with their payees, so that recurring payments are found, and without."""
+    lines = forecast_data.school_lines().join(forecast_data.school(), on="series", how="semi")
+    errors, met = defaultdict(Counter), []
+    for origin, has_payees in product(months_between(date(2023, 6, 1), date(2025, 10, 1))[::4], (False, True)):
+        flows = lines if has_payees else lines.drop("counterparty")
+        books, actuals = loaded(folder / f"{origin} {has_payees}", flows, origin, since=add_months(origin, -24))
+        said = books.rows("select month, parameter, sum(amount)::double from cash.cashflow_forecast group by all")
+        months = [month.isoformat() for month in months_between(origin, add_months(origin, 2))]
+        errors["Lines by month"][has_payees] += sum(
+            abs(amount - actuals[date.fromisoformat(month), name]) for month, name, amount in said if month in months
+        )
+        for first, last, net in books.rows(
+            "select first_day, last_day, inflows + outflows from cash.cash_position_weekly"
+        ):
+            week = pl.col("day").is_between(date.fromisoformat(first), date.fromisoformat(last))
+            errors["Weekly net flow"][has_payees] += abs(float(net - lines.filter(week)["amount"].sum()))
+        met += _dues_met(books, lines, origin)
+    print(f"School checks: {np.mean(met):.0%} of {len(met)} recurring payments came as expected")
+    for measure_name, error in errors.items():
+        print(f"  {measure_name}, with payees over without  {error[True] / error[False]:.3f}", flush=True)
+
+
 def nn5(_):
     """The data is weekly and has no days, so this is the ensemble and its intervals without the calendar."""
     from cashops.domains.cash.forecast import members
@@ -204,4 +244,4 @@ def train(folder):
         assert not training.wanted(books.project)
 
 
-BENCHMARKS = (treasury, school, short_history, weeks, nn5, train)
+BENCHMARKS = (treasury, school, short_history, weeks, recurring, nn5, train)

@@ -38,13 +38,20 @@ def treasury(skip, count):
     )
 
 
-def school():
+def school_lines():
     """By object account, over the months whose registers are whole."""
     files = sorted(public_data().glob("cash/school_checks/troy_sd_lines_*"))
     rows = pl.concat(pl.read_csv(path, infer_schema=False) for path in files).select(
-        day=pl.col("issue_date").str.to_date(), series="account", amount=-pl.col("amount").cast(pl.Decimal(18, 2))
+        day=pl.col("issue_date").str.to_date(),
+        series="account",
+        amount=-pl.col("amount").cast(pl.Decimal(18, 2)),
+        counterparty="vendor_name",
     )
-    return _largest(rows.filter(pl.col("day").is_between(date(2022, 6, 1), date(2026, 1, 31))), 0, 20)
+    return rows.filter(pl.col("day").is_between(date(2022, 6, 1), date(2026, 1, 31)))
+
+
+def school():
+    return _largest(school_lines(), 0, 20)
 
 
 def nn5():
