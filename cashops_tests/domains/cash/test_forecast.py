@@ -40,12 +40,14 @@ def test_a_provisional_month_is_not_learned_from_and_the_horizon_still_follows_i
         (monthly(4000, lambda _: 5, first=date(2020, 1, 1)), "seasonal_naive (constant history)", 5),
         ([f"{year}-12-31,9,4000" for year in range(2020, 2024)], "seasonal_naive (sparse history)", 0),
         (["2023-12-05,9,4000"], "zero (no complete month)", 0),
+        (["2023-12-05,9,4000", "2023-12-27,3,4000"], "average (short history)", 12),
     ],
 )
 def test_a_short_sparse_or_constant_series_falls_back_and_says_so(books, rows, method, january):
     books.map(Sales="4000 operating auto")
     books.drop(HEADER, *rows)
     assert (set(methods(books, "Sales")), figures(books, "Sales")[0]) == ({method}, january)
+    assert books.verdict("forecast_has_a_month").passed == ("no complete month" not in method)
     assert books.column("select wanted from cash.forecast_model") == [None]
 
 

@@ -1,17 +1,29 @@
 """The baseline, which has a figure for every series and month."""
 
 from bisect import bisect_left
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from typing import Annotated
 
 import polars as pl
 
+from cashops.domains.cash.calendar import month_end
 from cashops.domains.cash.forecast.history import History, figure
 from cashops.domains.cash.forecast.series import IRREGULAR
 from cashops.domains.cash.forecast.tables import FORECAST_SEASONAL, FORECAST_SERIES, REGULAR_FLOWS
 from cashops.domains.cash.statement.boundary import Boundary
 from cashops.domains.cash.statement.tables import BOUNDARY
+
+# A first month that lacks no more days than this is a better guide than none.
+MOST_DAYS_LACKING = 7
+
+
+def _with_a_month(edge: Boundary) -> Boundary:
+    if edge.trained_through or not (edge.first_month and edge.data_through):
+        return edge
+    is_nearly_whole = (month_end(edge.first_month) - edge.data_through).days <= MOST_DAYS_LACKING
+    return replace(edge, trained_through=edge.first_month) if is_nearly_whole and edge.last_actual else edge
 
 
 def forecast_seasonal(
@@ -20,7 +32,7 @@ def forecast_seasonal(
     boundary: Annotated[pl.DataFrame, BOUNDARY],
 ) -> pl.DataFrame:
     edge = Boundary.of(boundary)
-    history = History.of(regular_flows, edge)
+    history = History.of(regular_flows, _with_a_month(edge))
     rows = []
     for row in forecast_series.iter_rows(named=True):
         series = row["parameter"], row["direction"]

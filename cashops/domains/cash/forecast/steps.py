@@ -56,6 +56,7 @@ TOPIC = Topic(
     ),
     checks=(
         sql.should(tables.ONE_OFF_FLOWS, "one_offs_are_found", "Each marked one-off is in the statement."),
+        sql.should(tables.FORECAST_SEASONAL, "forecast_has_a_month", "There is a month to forecast from."),
         sql.should(tables.FORECAST_MODEL, "forecast_is_trained", "The models were trained on the current history."),
         sql.should(tables.FORECAST_MODEL, "every_model_was_used", "The pretrained model could be loaded."),
         sql.should(
