@@ -145,7 +145,7 @@ def test_the_balances_interval_leans_the_way_that_the_backtests_have_erred(books
     for table in ("cash_position_risk", "daily_cash_risk"):
         sides = f"select closing_cash - cash_low, cash_high - closing_cash from cash.{table} order by 1 desc limit 1"
         [(below, above)] = books.rows(sides)
-        assert below > 1.5 * above > 0
+        assert 2 * below > 3 * above > 0
 
 
 def test_series_that_offset_each_other_leave_the_balance_certain(books):
@@ -166,7 +166,8 @@ def test_the_chance_of_a_breach_says_when(books):
     assert cash["2024-03-01"] < 0.05 < 0.3 < cash["2024-06-01"] < 0.7 < 0.95 < cash["2024-12-01"]
     assert days["2024-01-01"] < 0.05 < 0.8 < days["2024-04-01"]
     said = books.said("cash_stays_above_the_limits")
-    assert "below the minimum balance by the end of June 2024" in said
+    assert cash["2024-04-01"] < 0.2 <= cash["2024-05-01"]
+    assert "below the minimum balance by the end of May 2024" in said
     assert "Days Cash on Hand is below 180 by the end of March 2024" in said
 
 
