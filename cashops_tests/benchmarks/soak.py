@@ -39,7 +39,7 @@ def _stir(project, turn, unit, account):
     """The transaction is in a month that has ended, so that it calls for a new training."""
     now = datetime.now(UTC)
     past = now.date() - timedelta(days=100)
-    ledger = ("unique_id,post_date,amount,gl_account", f"soak-{turn},{past},{100 + turn},{account}")
+    ledger = ("unique_id,post_date,amount,gl_account,cash_code", f"soak-{turn},{past},{100 + turn},{account},OPERATING")
     _drop(project, f"cash/transactions/soak-{turn}.csv", *ledger)
     bill = f"soak-{turn},{unit},{past},100,I,{now:%Y-%m-%d %H:%M:%S}"
     _drop(project, f"billing/bills/cdc/soak-{turn}.csv", "bill_id,bill_unit_id,due_date,amount_due,op,updated_at", bill)
@@ -104,6 +104,7 @@ def soak(folder):
         wait_for(lambda: "Watching" in output.read_text() or up.poll() is not None, 600)
         end = time.monotonic() + 60 * MINUTES
         for turn in itertools.takewhile(lambda _: time.monotonic() < end and up.poll() is None, itertools.count()):
+            assert "published nothing" not in output.read_text(), output.read_text()[-2000:]
             _stir(project, turn, unit, account)
             for _ in range(4):
                 time.sleep(SECONDS_BETWEEN_DROPS / 4)
