@@ -3,6 +3,7 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar, cast
@@ -100,13 +101,16 @@ class VersionCache:
     def __init__(self, project: Project) -> None:
         self.project = project
         self._open: dict[tuple[str, str], OpenVersion] = {}
-        self._lock = threading.Lock()
+        self._lock, self._opener = threading.Lock(), ThreadPoolExecutor(1)
 
     def current(self, domain: str, clearance: str, kind: type[OpenVersion]) -> OpenVersion | None:
         if not (kept := versions.numbers(self.project, domain)):
             return None
         key = domain, clearance if kind.is_tiered else RESTRICTED
         with self._lock:
-            if key not in self._open or self._open[key].version.number != kept[-1]:
+            before = self._open.get(key)
+            if not before or before.version.number != kept[-1]:
                 self._open[key] = kind(self.project, versions.load(self.project, domain, kept[-1]), key[1])
+                if before:  # an open page's poll has found it, most likely, and somebody will read it next
+                    self._opener.submit(self._open[key].cursor)
             return self._open[key]

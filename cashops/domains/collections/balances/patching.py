@@ -70,7 +70,8 @@ def by_unit(table: Table, *follows: str) -> Step:
             patch.take_out("bill_unit_id", "patch_keys")
         only = "" if patch.is_whole else "semi join patch_keys using (bill_unit_id)"
         try:
-            patch.put_in(sql.read(table.name, only=only), values)
+            # In order, so that a page reads only the part of the published file that has its customer.
+            patch.put_in(f"from (\n{sql.read(table.name, only=only)}\n) order by bill_unit_id", values)
         except duckdb.InvalidInputException as error:
             if not (whose := re.search("Too large: (.*)", str(error))):
                 raise

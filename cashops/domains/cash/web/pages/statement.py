@@ -12,6 +12,7 @@ from cashops.domains.cash.web.endpoints import cash, mapping, sources
 from cashops.domains.cash.web.pages import editing as cash_editing
 from cashops.domains.cash.web.pages import position
 from cashops.web import formatting, links
+from cashops.web.listings import Paging
 from cashops.web.rules import editing
 from cashops.web.rules import endpoints as rule_files
 from cashops.web.version_cache import Row
@@ -170,7 +171,7 @@ async def transactions(screen: Screen) -> None:
 @page("/statement/transaction", "Statement", "Transaction", by_entity=True)
 async def transaction(screen: Screen) -> None:
     given = {"unique_id": screen["id"]}
-    rows = (await screen.page(cash.transaction, **given)).rows
+    rows = (await screen.page(cash.transaction, Paging(limit=Grid.limit), **given)).rows
     known = rows[0] if rows else {}
     words = list(filter(None, (known.get("counterparty"), known.get("description"))))
     parts.title(", ".join(words) or "A transaction", f"Its id is {screen['id']}.")
