@@ -24,10 +24,13 @@ from cashops.core import migrating, operations, versions
 from cashops.core.project import Project
 from cashops.core.runs import Run
 from cashops.domains.cash.close import actions as closing
-from cashops.domains.collections.actions import decisions
+from cashops.domains.cash.payables import actions as payables
+from cashops.domains.collections.actions import customers, decisions, plans, receipts
 from cashops.domains.connectors import extracting
 from cashops.domains.connectors.fetching import Request
+from cashops.domains.counterparties.bank_details import actions as bank_details
 from cashops.domains.counterparties.review import actions as identities
+from cashops.domains.counterparties.screening import actions as screening
 from cashops_tests.faults import trials
 from cashops_tests.faults.stories import DAYS, STORIES
 
@@ -40,8 +43,29 @@ LASTING = [
     "select record_id, bill_unit_id, state, opened_on, exited_on from collections.collection_records",
     "select action_id, record_id, step, action, due_on, state from collections.collection_actions",
     "select source, record_id, counterparty_id from counterparties.entity_members",
+    "select receipt_id, state from collections.receipts",
+    "select receipt_id, bill_id, amount from collections.cash_applications",
+    "select plan_id, due_on, amount, state from collections.instalments",
+    "select hit_id, state from counterparties.screening_hits",
+    "select detail_id, state from counterparties.bank_details",
 ]
 _CONNECTOR = "erp: {feed: cash/transactions, sql: {url: 'sqlite:///erp.db', table: gl, key: unique_id, watermark: n}}"
+_ACCOUNTS = "account_number,record_id\nGB82WEST12345698765432,0"
+# For each day, what the stories lack.
+_MORE = (
+    {
+        "rules/collections/settings.yaml": "notices: {statement_day: 1}",
+        "data/inbox/counterparties/core/accounts/a.csv": _ACCOUNTS,
+    },
+    {
+        "data/inbox/cash/payables/a.csv": "bill_id,supplier,due_date,amount_due\nS1,Alder Works Ltd,2024-04-11,120",
+        "data/inbox/billing/receipts/a.csv": (
+            "receipt_id,receipt_date,amount,payer,reference\nR1,2024-03-28,100,,B5\nR2,2024-03-28,3.17,A bank,Interest"
+        ),
+        "data/inbox/counterparties/core/accounts/b.csv": f"{_ACCOUNTS}\nDE89370400440532013000,1",
+        "data/inbox/watchlists/own/a.csv": "entry_id,name\n1,Damson Print Ltd",
+    },
+)
 
 
 def lasting(project, queries):
@@ -82,6 +106,29 @@ def _decide(project, actor, now):
         approvals.submit(project, actor, action, now)
 
 
+def _decide_later(project, actor, now):
+    def first(sql):
+        return lasting(project, [sql])[sql][0][0]
+
+    hit = first("select hit_id from counterparties.screening_hits")
+    account = first("select detail_id from counterparties.bank_details where state != 'verified'")
+    interest = first("select receipt_id from collections.receipts where amount = 3.17")
+    for action in (
+        payables.MoveBills(bills=["S1"], day=date(2024, 4, 18)),
+        customers.SetDetails(unit="U2", language="fr"),
+        customers.AddNote(unit="U2", note="Prefers French"),
+        plans.AgreePlan(unit="U2", first_due_on=date(2024, 4, 15), instalments=2, reason="Asked for time"),
+        decisions.Promise(unit="U6", amount=Decimal(50), due_on=date(2024, 4, 10), reason="By phone"),
+        receipts.IgnoreReceipt(receipt_id=interest),
+        screening.ClearHit(hit_id=hit, reason="Another company"),
+        # It is left waiting for a second person.
+        bank_details.VerifyAccount(detail_id=account, spoke_to="Accounts", phone="020 7946 0000", called_on=DAYS[1]),
+    ):
+        approvals.submit(project, actor, action, now)
+    for name in trials.DOMAINS:
+        trials.run(project, name, DAYS[1])
+
+
 def _live(project):
     """Returns a token."""
     actor, now = Actor(USER, "test", frozenset(Role)), datetime(2024, 3, 1, 12, tzinfo=UTC)
@@ -89,11 +136,13 @@ def _live(project):
     trials.write(project, {"rules/connectors.yaml": _CONNECTOR})
     extract(project, 1)
     for number, day in enumerate(DAYS):
+        trials.write(project, _MORE[number])
         for name in trials.DOMAINS:
             trials.write(project, STORIES[name][number])
             trials.run(project, name, day)
         if number == 0:
             _decide(project, actor, now)
+    _decide_later(project, actor, now.replace(month=4))
     users.follow_link(project, users.first_link(project, now), USER, PASSWORD, now)
     return credentials.make_token(project, actor, 1, "reports", None, now)
 
