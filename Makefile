@@ -39,8 +39,8 @@ test-browser: install
 
 # Checks of the command line on public data, which are kept beside the checkout.
 test-acceptance: install
-	$(PYTEST) ../shared/acceptance
-	$(PYTEST) $(patsubst %,../shared/targets/test_%.py,defaults exports graph group receipts screening short_history)
+	$(PYTEST) ../shared/acceptance \
+		$(patsubst %,../shared/targets/test_%.py,defaults exports graph group receipts screening short_history)
 
 # Takes the pictures in docs/images again, from a new demo.
 screenshots: install
