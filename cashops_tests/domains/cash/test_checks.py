@@ -47,6 +47,7 @@ DAMAGE = {
     "transfers_net_to_zero": "delete from cleaned_transactions where unique_id = 'in'",
     "source_equals_statement_plus_excluded": "delete from excluded_transactions where unique_id = 'in'",
     "daily_equals_monthly": "update cashflow_monthly set amount = amount + 0.01 where parameter = 'Sales'",
+    "forecast_has_a_month": "update forecast_seasonal set forecast_method = 'zero (no complete month)'",
     "forecast_is_trained": "update forecast_model set is_current = false",
     "one_offs_are_found": "insert into one_offs (one_off_id, source_file, source_row) values ('o', 'one_offs.csv', 2)",
     "every_model_was_used": "update forecast_model set note = 'Chronos could not be loaded'",
