@@ -2,18 +2,20 @@
 
 import logging
 from collections.abc import Collection, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from types import UnionType
-from typing import get_origin
+from typing import cast, get_origin
 
 import polars as pl
 from duckdb import DuckDBPyConnection
 
 from cashops.core.errors import Refused
 from cashops.core.files import digest
-from cashops.engine import code_versions, incremental, schemas
+from cashops.engine import code_versions, groups, incremental, schemas
+from cashops.engine.groups import WHOLE, Narrowing
 from cashops.engine.incremental import Patch
 from cashops.engine.pipeline import WORDING_MACROS, Check, Parameter, Pipeline, Query, SqlValues, Step
+from cashops.engine.statements import Rows
 from cashops.engine.tables import Table
 from cashops.engine.warehouse import Built, Verdict, Warehouse, query
 
@@ -45,7 +47,7 @@ class Builder:
         reads = [work.empty_without] if isinstance(work, Step) and self.is_idle(work) else work.reads
         if missing := [name for name in reads if name in self.pipeline.steps and name not in built]:
             raise Refused(f"{work.table.qualified} needs {', '.join(missing)}. Materialise that first.")
-        parts = [(name, self._version(name) if name in self.pipeline.steps else self._digests[name]) for name in reads]
+        parts = [(name, self.version(name) if name in self.pipeline.steps else self._digests[name]) for name in reads]
         code = code_versions.of_query(self.pipeline, work)
         return code + digest(work.table.name, [part for part in parts if part[0] not in without])
 
@@ -54,15 +56,16 @@ class Builder:
         built = self.warehouse.built.get(step.empty_without)
         return bool(built and not built.rows)
 
-    def _version(self, name: str) -> str:
-        step = self.pipeline.steps[name]
-        if step.is_stamped_by_content:
-            return digest(self.warehouse.frame(step.table).write_json())
-        return self.warehouse.built[name].stamp
+    def version(self, name: str) -> str:
+        """It changes whenever the table's readers must be made again."""
+        built = self.warehouse.built[name]
+        if self.pipeline.is_stamped_by_content:
+            return digest(self.pipeline.steps[name].table.ddl, built.rows, built.checksum)
+        return built.stamp
 
-    def _call(self, work: Query, patch: Patch | None = None) -> object:
+    def _call(self, work: Query, patch: Patch | None = None, narrowing: Narrowing = WHOLE) -> object:
         assert work.function
-        own: dict[type, object] = {DuckDBPyConnection: self.warehouse.con, Patch: patch}
+        own: dict[type, object] = {DuckDBPyConnection: self.warehouse.con, Patch: patch, Narrowing: narrowing}
         if work.takes(SqlValues):
             own[SqlValues] = SqlValues({name: self.values[name] for name in work.sql_values})
         return work.function(*(self._given(each) if each.source else own[each.kind] for each in work.parameters))
@@ -88,34 +91,50 @@ class Builder:
             self.passed_verdicts(before=name)
         if step.is_patched:
             return self._patch(step, stamp, reuse), False
-        if self.is_idle(step):
-            return self.warehouse.write(step.table, f"from {step.table.qualified}", self.values, stamp), False
-        rows = self._call(step) if step.function else step.sql
+        rows = f"from {step.table.qualified}" if self.is_idle(step) else self._fitting_rows(step)
+        by_content = self.pipeline.is_stamped_by_content
+        return self.warehouse.write(step.table, rows, self.values, stamp, with_checksum=by_content), False
+
+    def _rows(self, step: Step, narrowing: Narrowing = WHOLE) -> Rows:
+        if step.function and not step.takes(Patch):
+            return cast(Rows, self._call(step, narrowing=narrowing))
+        return narrowing(step.sql)
+
+    def _fitting_rows(self, step: Step, narrowing: Narrowing = WHOLE) -> Rows:
+        rows, before = self._rows(step, narrowing), self.warehouse.built.get(step.table.name)
         # A query's types follow from its code, so they are compared once for each version of that.
         code = code_versions.of_query(self.pipeline, step)
         if step.function or not (
             code in _FITTING or (before and before.stamp.startswith(code) and not step.empty_without)
         ):
-            schemas.require_fit(self.warehouse.con, step.table, rows, self.values)  # type: ignore[arg-type]
+            schemas.require_fit(self.warehouse.con, step.table, rows, self.values)
             _FITTING.add(code)
-        return self.warehouse.write(step.table, rows, self.values, stamp), False  # type: ignore[arg-type]
+        return rows
 
     def sketch(self, name: str) -> None:
         """Makes a table whole, with no stamp, for a look at what it would hold."""
         step = self.pipeline.steps[name]
-        rows = self._call(step) if step.function and not step.is_patched else step.sql
-        self.warehouse.write(step.table, rows, self.values, "")  # type: ignore[arg-type]
+        self.warehouse.write(step.table, self._rows(step), self.values, "")
 
     def _patch(self, step: Step, stamp: str, reuse: bool) -> Built:
-        warehouse = self.warehouse
-        upstream = {name: warehouse.patch_states[name] for name in step.reads if self._is_patched(name)}
-        rebuild_key = self._stamp(step, without={*upstream, *step.follows})
-        state = warehouse.patch_states.get(step.table.name) if reuse else None
+        warehouse, followed = self.warehouse, [name for name in step.reads if self._is_patched(name)]
+        state, follows = warehouse.patch_states.get(step.table.name) if reuse else None, step.follows
+        if step.groups:
+            followed, follows = list(dict(step.groups.inputs)), follows if step.groups.inputs else tuple(step.reads)
+            # Rows that never passed their checks may repeat a key, and the journal cannot tell which of those went.
+            state = state if state and state.checked == state.revision else None
+        upstream = {name: warehouse.patch_states[name] for name in followed}
+        rebuild_key = self._stamp(step, without={*upstream, *follows})
+
+        def work(patch: Patch) -> None:
+            if step.groups:
+                sizes = {name: each.rows for name, each in upstream.items()}
+                groups.update(patch, step.groups, sizes, partial(self._fitting_rows, step), self.values)
+            else:
+                self._call(step, patch)
+
         return warehouse.patch(
-            step.table,
-            lambda: Patch(warehouse.con, step.table, state, rebuild_key, upstream),
-            lambda patch: self._call(step, patch),
-            stamp,
+            step.table, lambda: Patch(warehouse.con, step.table, state, rebuild_key, upstream), work, stamp
         )
 
     def figures(self, name: str) -> dict[str, float]:
@@ -146,7 +165,7 @@ class Builder:
         if name not in self.warehouse.built:
             raise Refused(f"{self.pipeline.domain}.{name} cannot be checked before it is made. Materialise it first.")
         own = self.warehouse.built[name].stamp
-        if self._is_patched(name):
+        if self.pipeline.steps[name].takes(Patch):
             own = digest(own, self._day)
         return {SCHEMA_CHECK: own} | {c.name: digest(own, self._stamp(c)) for c in self.pipeline.checks_of(name)}
 
@@ -158,7 +177,7 @@ class Builder:
         for check, stamp in stamps.items():
             before = self.warehouse.verdicts.get((name, check))
             if not (reuse and before and before.stamp == stamp):
-                if self._is_patched(name) and not fresh:
+                if self.pipeline.steps[name].takes(Patch) and not fresh:
                     self._show_unchecked(name, reuse)
                 found = self._problems(checks[check]) if check in checks else self._schema_problems(name)
                 kept = found.sort("blocks", descending=True, maintain_order=True).head(MOST_PROBLEMS_KEPT)
@@ -171,7 +190,7 @@ class Builder:
 
     def _schema_problems(self, name: str) -> pl.DataFrame:
         table, rows = self.pipeline.steps[name].table, self.warehouse.built[name].rows
-        is_partial = self._is_patched(name) and rows > schemas.MOST_ROWS_FOR_PANDERA
+        is_partial = self.pipeline.steps[name].takes(Patch) and rows > schemas.MOST_ROWS_FOR_PANDERA
         found = schemas.violations(self.warehouse.con, table, rows, "unchecked" if is_partial else None)
         return pl.DataFrame({"problem": found}, {"problem": pl.String}).with_columns(blocks=True)
 

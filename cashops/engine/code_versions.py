@@ -70,4 +70,5 @@ def of_query(pipeline: Pipeline, query: Query) -> str:
     table = query.table
     declared = table.ddl, table.key, [(column.nullable, column.values) for column in table.columns]
     code = of_modules(_ENGINE, *([query.function.__module__] if query.function else []))
-    return digest(code, WORDING_MACROS, pipeline.macros, query.sql, declared, getattr(query, "blocking", None))[:12]
+    manner = [getattr(query, name, None) for name in ("blocking", "groups")]
+    return digest(code, WORDING_MACROS, pipeline.macros, query.sql, declared, manner)[:12]

@@ -17,6 +17,8 @@ from cashops.engine.tables import Table
 
 # A patch larger than this is not journalled, since its readers would be quicker starting afresh.
 MOST_ROWS_JOURNALLED = 500_000
+# Of the rows `r`. One hash leaves a row's last column poorly mixed with the others.
+CHECKSUM = "coalesce(sum(hash(hash(r))), 0)"
 
 
 @dataclass
@@ -54,7 +56,7 @@ def latest_entries(table: Table, after: int) -> str:
 
 def measure(con: DuckDBPyConnection, relation: str) -> tuple[int, int]:
     """The number of rows, and a checksum to which each adds its own part."""
-    [(rows, checksum)] = con.execute(f"select count(*), coalesce(sum(hash(r)), 0) from {relation} as r").fetchall()
+    [(rows, checksum)] = con.execute(f"select count(*), {CHECKSUM} from {relation} as r").fetchall()
     return rows, checksum
 
 
@@ -99,13 +101,14 @@ class Patch:
 
     def take_out(self, column: str, keys: str) -> None:
         """Remove the rows whose `column` is in that column of the relation `keys`, leaving them in `taken_out`."""
-        target = self.table.qualified
+        self._take_out(f"select rowid as row_id from {self.table.qualified} semi join {keys} using ({column})")
+
+    def _take_out(self, row_ids: str) -> None:
         # In two steps, so that only one column is read of the rows that stay.
         self.con.execute(
-            f"create or replace temp table leaving as "
-            f"select rowid as row_id from {target} semi join {keys} using ({column});"
+            f"create or replace temp table leaving as {row_ids};"
             f"create or replace temp table taken_out as "
-            f"select rowid as row_id, * from {target} where rowid in (from leaving)"
+            f"select rowid as row_id, * from {self.table.qualified} where rowid in (from leaving)"
         )
         if self._note("(select * exclude (row_id) from taken_out)", is_gone=True):
             self.con.execute(f"delete from {self.table.qualified} where rowid in (select row_id from taken_out)")
@@ -121,20 +124,31 @@ class Patch:
         if self._note("put_in", is_gone=False):
             self.con.execute(f"insert into {target} from put_in")
 
-    def match(self, sql: str, values: Mapping[str, object] | None = None) -> None:
-        """Make the table equal to a query's rows, patching only those that differ. Its key is one column."""
+    def match(self, sql: str, values: Mapping[str, object] | None = None, where: str = "true") -> None:
+        """Make the rows that meet a condition equal to a query's, writing only those that differ."""
         if self.is_whole:
             self.put_in(sql, values)
             return
-        target, [key] = self.table.qualified, self.table.key
+        target = self.table.qualified
         self.con.execute(f"create or replace temp table as_wanted as from {target} limit 0")
         run_sql(self.con, f"insert into as_wanted by name\n{sql}", values or {})
-        self.con.execute(
-            f"create or replace temp table differing as "
-            f"(from as_wanted except from {target}) union (from {target} except from as_wanted)"
-        )
-        self.take_out(key, "differing")
-        self.put_in(f"from as_wanted semi join differing using ({key})")
+        [(leaving, coming)] = self.con.execute(
+            f"""create or replace temp table compared as
+            with hashed as (
+                select rowid as row_id, hash(r) as content, true as is_held from {target} as r where {where}
+                union all
+                select rowid, hash(r), false from as_wanted as r
+            )
+            from hashed semi join (
+                select content from hashed group by content having count(*) != 2 * count(*) filter (is_held)
+            ) using (content);
+            select count(*) filter (is_held), count(*) filter (not is_held) from compared"""
+        ).fetchall()
+        if leaving:
+            self._take_out("select row_id from compared where is_held")
+        if coming:
+            self.put_in("from as_wanted where rowid in (select row_id from compared where not is_held)")
+        self.con.execute("drop table as_wanted")
 
     def _note(self, relation: str, *, is_gone: bool) -> int:
         rows, checksum = measure(self.con, relation)

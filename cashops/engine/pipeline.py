@@ -16,7 +16,8 @@ from typing import Annotated, Any, get_args, get_origin
 
 import duckdb
 
-from cashops.engine.incremental import Patch
+from cashops.engine.groups import Groups
+from cashops.engine.incremental import CHECKSUM, Patch
 from cashops.engine.statements import SQL_FRAME, SQL_VALUE, without_comments
 from cashops.engine.tables import Source, Table
 
@@ -61,7 +62,7 @@ class Query:
 
     A function says what it takes by its parameters' types: `Annotated[pl.DataFrame, TABLE]` for a table's rows, and
     `Annotated[KIND, Input("name")]` for an input. With a `DuckDBPyConnection` it may query the tables named in `sql`,
-    which is then not run for it. It may also take `SqlValues`, and a step a `Patch`.
+    which is then not run for it. It may also take `SqlValues`, and a step a `Patch` or a `Narrowing`.
     """
 
     table: Table
@@ -104,8 +105,8 @@ class Step(Query):
     follows: tuple[str, ...] = ()
     # It changes something outside the warehouse, so all that comes before must be current and have passed.
     acts: bool = False
-    # A small table whose readers are made again only if its rows have changed, whatever it was made from.
-    is_stamped_by_content: bool = False
+    # It is patched by the engine, which runs its query on the groups of rows that have changed.
+    groups: Groups | None = None
     # A table that it reads, without whose rows it has none, so that a feature which is not used costs nothing.
     empty_without: str = ""
 
@@ -115,7 +116,7 @@ class Step(Query):
 
     @property
     def is_patched(self) -> bool:
-        return self.takes(Patch)
+        return self.takes(Patch) or bool(self.groups)
 
     @property
     def is_scratch(self) -> bool:
@@ -128,7 +129,7 @@ class Check(Query):
     """Runs once `table` is made, and gives one sentence for each problem: rows of `problem`, or a list.
 
     A blocking check stops the run. Its SQL may add a column `blocks`, false where a problem is only a warning.
-    For a patched table, the view `unchecked` has the rows changed since its checks last passed, and once a day all.
+    If its table's step takes a `Patch`, the view `unchecked` has the rows changed since they passed, and daily all.
     """
 
     name: str
@@ -145,7 +146,7 @@ def unedited(table: Table, name: str, doc: str) -> Check:
         where name = '{table.name}' and (
             (state ->> 'rows')::bigint != (select count(*) from {table.qualified})
             or (state ->> 'checksum')::hugeint
-                != (select sum(hash(r)) from {table.qualified} as r where getvariable('checks_every_row'))
+                != (select {CHECKSUM} from {table.qualified} as r where getvariable('checks_every_row') having count(*))
         )"""
     return Check(table=table, name=name, doc=doc, blocking=True, sql=sql)
 
@@ -186,6 +187,8 @@ class Pipeline:
     # Each of a run's inputs, and where it comes from.
     inputs: Mapping[str, tuple[Source, ...]]
     macros: str = field(default="", repr=False)
+    # Whether steps pass on nothing but their tables' rows, so that one which comes out the same stops a change there.
+    is_stamped_by_content: bool = False
 
     @cached_property
     def checks(self) -> list[Check]:

@@ -41,12 +41,14 @@ def _published(builder: Builder, run: Run, table: Table, reuse: bool, cited: Col
 
     whole = f"from {table.qualified}"
     if not state:
-        return PublishedTable(file=written(f"{table.name}-{built.stamp}.parquet", whole), rows=built.rows)
+        return PublishedTable(
+            file=written(f"{table.name}-{builder.version(table.name)}.parquet", whole), rows=built.rows
+        )
     stem, day = f"{table.name}-{state.epoch}", run.as_of.isoformat()
     base = f"{stem}-{state.base_revision}.parquet"
     is_large = built.rows > MOST_ROWS_WITHOUT_A_DELTA
     has_base = state.base_day == day and versions.table_path(run.project, table.domain, base).exists()
-    if reuse and is_large and has_base and state.revision > state.base_revision:
+    if reuse and is_large and table.key and has_base and state.revision > state.base_revision:
         delta = written(
             f"{stem}-{state.base_revision}-{state.revision}.parquet",
             incremental.latest_entries(table, state.base_revision),
@@ -79,6 +81,9 @@ def publish(
         for name, step in builder.pipeline.steps.items()
         if step.table.published
     }
+    for name, state in builder.warehouse.patch_states.items():
+        if name in builder.pipeline.steps.keys() - tables.keys() and state.revision > state.base_revision:
+            builder.warehouse.compact(builder.pipeline.steps[name].table, "")
     before = versions.current(project, domain)
     if before and (before.tables, before.fingerprint) == (tables, fingerprint):
         return before

@@ -113,7 +113,7 @@ def stream_locked(
         odd_paths.place_warehouse(project)
         yield from attempt(report := Report(), threads)
         if integrity.is_damage(project, report.failure):
-            log.warning("The %s warehouse is damaged, and is being made again", job.name)
+            log.warning("The %s warehouse is damaged or from another release, and is being made again", job.name)
             integrity.discard_warehouse(project, job.name)
             yield from attempt(report := Report(), threads)
     yield report

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import polars as pl
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
-from cashops.engine.statements import run_sql
+from cashops.engine.statements import Rows, run_sql
 from cashops.engine.tables import Kind, Table
 
 if TYPE_CHECKING:
@@ -62,9 +62,7 @@ def _widened(table: Table, rows: pl.DataFrame) -> pl.DataFrame:
     return rows.with_columns(pl.col(c.name).cast(c.kind.polars) for c in exact)
 
 
-def require_fit(
-    con: DuckDBPyConnection, table: Table, rows: str | pl.DataFrame | DuckDBPyRelation, values: Mapping[str, object]
-) -> None:
+def require_fit(con: DuckDBPyConnection, table: Table, rows: Rows, values: Mapping[str, object]) -> None:
     if isinstance(rows, pl.DataFrame):
         widened = _widened(table, rows)
         faults = [] if dict(widened.schema) == dict(table.schema) else _by_pandera(table, widened)

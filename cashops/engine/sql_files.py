@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from cashops.engine.groups import Groups
 from cashops.engine.pipeline import Check, Step
 from cashops.engine.tables import Table
 
@@ -50,6 +51,15 @@ class SqlFiles:
     def queried(self, *tables: Table, **more: Any) -> list[Step]:
         """Each is made by the file of its name."""
         return [Step(table=each, sql=self.read(each.name), files=(self.paths[each.name],), **more) for each in tables]
+
+    def compared(self, *tables: Table) -> list[Step]:
+        """Each is worked out whole, but only the rows that differ are written, and shown to its readers."""
+        return self.queried(*tables, groups=Groups())
+
+    def grouped(self, table: Table, group: str, **inputs: str) -> Step:
+        """Worked out only for the groups that have changed in these inputs. See `groups`."""
+        [step] = self.queried(table, groups=Groups.of(group, **inputs))
+        return step
 
     def computed(self, table: Table, function: Callable[..., Any], *queries: str, **more: Any) -> Step:
         """`queries` are the files that the function runs."""

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, TypeAlias, cast
 
-from duckdb import DuckDBPyConnection
+from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from cashops.engine.upstream import UpstreamTable
 
 if TYPE_CHECKING:
     import polars as pl
 
+Rows: TypeAlias = "str | pl.DataFrame | DuckDBPyRelation"
 SQL_VALUE = re.compile(r"\$([a-z]\w*)")
 SQL_FRAME = re.compile(r"\binput_(\w+)")
 
@@ -26,6 +27,13 @@ def _prepared(con: DuckDBPyConnection, sql: str, values: Mapping[str, object]) -
         value = values[name]
         con.register(f"input_{name}", con.sql(value.sql) if isinstance(value, UpstreamTable) else value)
     return sql, {name: values[name] for name in SQL_VALUE.findall(sql)}
+
+
+def as_sql(con: DuckDBPyConnection, rows: Rows) -> str:
+    if isinstance(rows, str):
+        return rows
+    con.register("new_rows", rows)
+    return "from new_rows"
 
 
 def run_sql(con: DuckDBPyConnection, sql: str, values: Mapping[str, object]) -> DuckDBPyConnection:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from enum import Enum
-from functools import cache
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:  # the commands that only read need the declarations, and not the fifth of a second that this takes
@@ -76,7 +76,7 @@ class Table:
 
         return pl.Schema({column.name: column.kind.polars for column in self.columns})
 
-    @property
+    @cached_property
     def ddl(self) -> str:
         columns = ", ".join(f'"{column.name}" {column.kind.value}' for column in self.columns)
         return f"create or replace table {self.qualified} ({columns})"

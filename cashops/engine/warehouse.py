@@ -1,23 +1,24 @@
 """A domain's DuckDB file: its tables, what each was built from, and how its checks came out."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, astuple, dataclass
 from typing import Any
 
 import polars as pl
-from duckdb import DuckDBPyConnection, DuckDBPyRelation, IOException
+from duckdb import DuckDBPyConnection, IOException
 
 from cashops.core import settings
 from cashops.core.project import Project
-from cashops.engine.incremental import Patch, PatchState
+from cashops.engine.incremental import Patch, PatchState, measure
+from cashops.engine.statements import Rows, as_sql
 from cashops.engine.statements import query as query
 from cashops.engine.statements import run_sql as run_sql
 from cashops.engine.tables import Table
 
 # Of the `meta` and `journal` schemas. The tables follow the code by their stamps.
-FORMAT = 2
+FORMAT = 3
 
 
 def connection_config(project: Project) -> dict[str, Any]:
@@ -35,6 +36,8 @@ class Built:
 
     stamp: str
     rows: int
+    # Of its rows, if it was asked for or the table is patched.
+    checksum: str = ""
 
 
 @dataclass(frozen=True)
@@ -67,17 +70,23 @@ class Warehouse:
         con.execute(f"create table if not exists meta.format as select {FORMAT} as number")
         if con.execute("from meta.format").fetchall() != [(FORMAT,)]:
             raise IOException("This is a warehouse of another format")  # so it is made again, as a damaged one is
-        con.execute("create table if not exists meta.built (name varchar, stamp varchar, row_count bigint)")
+        # Rows are only added as tables are made, since deleting is slow. Saving the verdicts tidies them.
+        con.execute(
+            "create table if not exists meta.built "
+            "(name varchar, stamp varchar, row_count bigint, checksum varchar, has_verdicts boolean)"
+        )
         con.execute("create table if not exists meta.verdicts (table_name varchar, name varchar, verdict json)")
         con.execute("create table if not exists meta.patch_states (name varchar, state varchar)")
         con.execute("create schema if not exists journal")
         self.patch_states = {
             name: PatchState(**json.loads(state)) for name, state in con.execute("from meta.patch_states").fetchall()
         }
-        self.built = {name: Built(stamp, rows) for name, stamp, rows in con.execute("from meta.built").fetchall()}
+        made = {name: facts for name, *facts in con.execute("from meta.built order by rowid").fetchall()}
+        self.built = {name: Built(*facts[:-1]) for name, facts in made.items()}
         self.verdicts = {
             (table, name): Verdict(**json.loads(verdict))
             for table, name, verdict in con.execute("from meta.verdicts").fetchall()
+            if made[table][-1]
         }
 
     @contextmanager
@@ -91,17 +100,16 @@ class Warehouse:
         self.con.commit()
 
     def write(
-        self, table: Table, rows: str | pl.DataFrame | DuckDBPyRelation, values: Mapping[str, object], stamp: str
+        self, table: Table, rows: Rows, values: Mapping[str, object], stamp: str, *, with_checksum: bool = False
     ) -> Built:
         """Replace a table and its stamp in one transaction, and forget its checks."""
-        if not isinstance(rows, str):
-            self.con.register("new_rows", rows)
-        select = rows if isinstance(rows, str) else "from new_rows"
+        select = as_sql(self.con, rows)
         with self._transaction():
             self.con.execute(table.ddl)
             [(count,)] = run_sql(self.con, f"insert into {table.qualified} by name\n{select}", values).fetchall()
-            self._store_stamp(table, stamp, count)
-        return self._remember(table, stamp, count)
+            built = Built(stamp, count, str(measure(self.con, table.qualified)[1]) if with_checksum and count else "")
+            self._store_stamp(table, built)
+        return self._remember(table, built)
 
     def patch(self, table: Table, begin: Callable[[], Patch], work: Callable[[Patch], object], stamp: str) -> Built:
         """Like `write`, for a table that is changed in place."""
@@ -109,9 +117,9 @@ class Warehouse:
             patch = begin()
             work(patch)
             self._store_state(table.name, patch.state)
-            self._store_stamp(table, stamp, patch.state.rows)
+            self._store_stamp(table, built := Built(stamp, patch.state.rows, str(patch.state.checksum)))
         self.patch_states[table.name] = patch.state
-        return self._remember(table, stamp, patch.state.rows)
+        return self._remember(table, built)
 
     def compact(self, table: Table, day: str) -> None:
         """Empty a patched table's journal, which none of its readers may still need."""
@@ -125,17 +133,14 @@ class Warehouse:
         self.con.execute("delete from meta.patch_states where name = ?", [name])
         self.con.execute("insert into meta.patch_states values (?, ?)", [name, json.dumps(vars(state))])
 
-    def _store_stamp(self, table: Table, stamp: str, rows: int) -> None:
-        if table.name in self.built:
-            self.con.execute("delete from meta.built where name = ?", [table.name])
-            self.con.execute("delete from meta.verdicts where table_name = ?", [table.name])
-        self.con.execute("insert into meta.built values (?, ?, ?)", [table.name, stamp, rows])
+    def _store_stamp(self, table: Table, built: Built) -> None:
+        self.con.execute("insert into meta.built values (?, ?, ?, ?, false)", [table.name, *astuple(built)])
 
-    def _remember(self, table: Table, stamp: str, rows: int) -> Built:
+    def _remember(self, table: Table, built: Built) -> Built:
         self.verdicts = {key: verdict for key, verdict in self.verdicts.items() if verdict.table != table.name}
         self._frames.pop(table.name, None)
-        self.built[table.name] = Built(stamp, rows)
-        return self.built[table.name]
+        self.built[table.name] = built
+        return built
 
     def record(self, verdicts: list[Verdict]) -> None:
         self.verdicts |= {(verdict.table, verdict.check): verdict for verdict in verdicts}
@@ -149,10 +154,13 @@ class Warehouse:
         with self._transaction():
             for name in self._unsaved & self.patch_states.keys():
                 self._store_state(name, self.patch_states[name])
-            self.con.execute("delete from meta.verdicts")
-            frame = pl.DataFrame(rows, ["table_name", "name", "verdict"], orient="row")
-            run_sql(self.con, "insert into meta.verdicts from input_verdicts", {"verdicts": frame})
+            self._replace("verdicts", rows)
+            self._replace("built", [(name, *astuple(built), True) for name, built in self.built.items()])
         self._unsaved = set()
+
+    def _replace(self, name: str, rows: Sequence[tuple[object, ...]]) -> None:
+        self.con.execute(f"delete from meta.{name}")
+        run_sql(self.con, f"insert into meta.{name} from input_rows", {"rows": pl.DataFrame(rows, orient="row")})
 
     def frame(self, table: Table) -> pl.DataFrame:
         """A table of modest size, in a fixed order."""

@@ -81,4 +81,4 @@ TOPICS = (
     liquidity.TOPIC,
     close.TOPIC,
 )
-PIPELINE = Pipeline(DOMAIN, TOPICS, INPUTS, sql.read("macros"))
+PIPELINE = Pipeline(DOMAIN, TOPICS, INPUTS, sql.read("macros"), is_stamped_by_content=True)

@@ -6,3 +6,4 @@ from cashops.engine.sql_files import SqlFiles
 
 FILES = SqlFiles(Path(__file__).parent)
 read, queried, computed, must, should = FILES.read, FILES.queried, FILES.computed, FILES.must, FILES.should
+compared, grouped = FILES.compared, FILES.grouped

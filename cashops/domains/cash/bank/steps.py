@@ -13,7 +13,7 @@ TOPIC = Topic(
         *sql.queried(tables.BANK_LINE_IDS, tables.BANK_TRANSACTIONS, tables.BANK_BALANCES),
     ),
     silver=(
-        sql.computed(tables.BOOKED_LINES, booking.booked_lines, *booking.QUERIES, is_stamped_by_content=True),
+        sql.computed(tables.BOOKED_LINES, booking.booked_lines, *booking.QUERIES),
         *sql.queried(tables.RECONCILED_ACCOUNTS, tables.RECONCILIATION_ITEMS),
         sql.computed(tables.BANK_MATCHES, matching.bank_matches, *matching.QUERIES),
     ),

@@ -1,4 +1,4 @@
-"""Keeps the categorised rows up to date. A rule edit writes and publishes only those that it moves."""
+"""Keeps the categorised rows up to date. A new file or a rule edit writes and publishes only those that it changes."""
 
 from cashops.domains.cash import sql
 from cashops.domains.cash.categories.tables import CATEGORIZED_TRANSACTIONS

@@ -8,6 +8,7 @@ from duckdb import DuckDBPyConnection, DuckDBPyRelation
 from cashops.domains.cash import sql
 from cashops.domains.cash.categories.patterns import REGEX, as_regex
 from cashops.domains.cash.step_inputs import Patterns
+from cashops.engine.groups import WHOLE, Narrowing
 from cashops.engine.warehouse import query, run_sql
 
 QUERIES = ("wordings", "literal_matches", "regex_matches")
@@ -39,7 +40,7 @@ def literals_of(regex: str) -> list[str]:
     return longest if all(len(each) > 2 for each in longest) else []
 
 
-def pattern_matches(con: DuckDBPyConnection, patterns: Patterns) -> DuckDBPyRelation:
+def pattern_matches(con: DuckDBPyConnection, patterns: Patterns, narrowed: Narrowing = WHOLE) -> DuckDBPyRelation:
     """One pass finds every substring, however many there are, and the texts on which each regex is worth trying."""
     regexes = {each: as_regex(each) for each in patterns["pattern"] if each.startswith(REGEX)}
     literals = {each: literals_of(each.removeprefix(REGEX)) if len(regexes) > MOST_SCANS else [] for each in regexes}
@@ -49,7 +50,7 @@ def pattern_matches(con: DuckDBPyConnection, patterns: Patterns) -> DuckDBPyRela
         for literal in literals.get(pattern, [pattern])
     ]
     sought = pl.DataFrame(rows, dict.fromkeys(("pattern", "regex", "literal", "gl_account"), pl.String), orient="row")
-    run_sql(con, sql.read("wordings"), {"sought": sought})
+    run_sql(con, narrowed(sql.read("wordings")), {"sought": sought})
     if wanted := query(con, "select distinct literal from sought", {})["literal"].to_list():
         [(parts,)] = con.execute(f"select count(*) // {TEXTS_AT_ONCE} + 1 from wordings").fetchall()
         texts = "select *, lower(single_spaced(words)) as literal from wordings where hash(entry_no) % $parts = $part"

@@ -24,7 +24,15 @@ from cashops.engine.statements import query, run_sql
 Values = Mapping[str, Any]
 
 MOST_ROWS_SHOWN = 200
-_CLEANING = ("rates", "gl_account_roles", "transaction_legs", "orphan_legs", "cleaned_transactions")
+_CLEANING = (
+    "rates",
+    "gl_account_roles",
+    "transaction_legs",
+    "orphan_legs",
+    "offset_voids",
+    "placed_journal_legs",
+    "cleaned_transactions",
+)
 _MATCHING = ("pattern_matches", "rule_matches")
 # What categorising reads of a row. The rest is left in the Parquet file.
 _NEEDED = """entry_no, ledger, unique_id, transaction_id, cash_date, original_date, signed_amount, cash_code,

@@ -2,12 +2,18 @@
 
 from cashops.domains.cash import sql
 from cashops.domains.cash.categories import categorising, pattern_search, tables
+from cashops.engine.groups import Groups
 from cashops.engine.pipeline import Figure, Topic
 
 TOPIC = Topic(
     name="categories",
     silver=(
-        sql.computed(tables.PATTERN_MATCHES, pattern_search.pattern_matches, *pattern_search.QUERIES),
+        sql.computed(
+            tables.PATTERN_MATCHES,
+            pattern_search.pattern_matches,
+            *pattern_search.QUERIES,
+            groups=Groups.of("entry_no", cleaned_transactions="entry_no"),
+        ),
         *sql.queried(tables.RULE_MATCHES),
         categorising.STEP,
         *sql.queried(

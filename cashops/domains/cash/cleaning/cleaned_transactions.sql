@@ -1,18 +1,5 @@
-with voided as (
-    select * from cash.merged_transactions where status_kind = 'void' and void_date is null and reference is not null
-),
-
--- A void row with no void date never counts, unless a row that does count is its reversal, or is reversed by it.
-offset_voids as (
-    select voided.ledger, voided.unique_id, true as is_offset
-    from voided
-    semi join (from cash.merged_transactions where status_kind = 'cash') as other
-        on (other.ledger, other.reference, other.amount) = (voided.ledger, voided.reference, -voided.amount)
-        and other.cash_code is not distinct from voided.cash_code
-),
-
-in_journals as (
-    select distinct ledger, transaction_id as unique_id, true as has_journal_legs from cash.journal_legs
+with in_journals as (
+    select distinct ledger, transaction_id as unique_id, true as has_journal_legs from cash.placed_journal_legs
 ),
 
 transactions as not materialized (
@@ -28,7 +15,7 @@ transactions as not materialized (
         case when amount < 0 then 'outflow' when amount > 0 then 'inflow' end as direction,
         legs.is_split, legs.touches_shared_account, legs.largest_account, legs.difference, has_journal_legs
     from cash.merged_transactions as merged
-    left join offset_voids using (ledger, unique_id)
+    left join (select *, true as is_offset from cash.offset_voids) using (ledger, unique_id)
     left join in_journals using (ledger, unique_id)
     left join cash.transaction_legs as legs on legs.ledger = merged.ledger and legs.transaction_id = merged.unique_id
 ),
@@ -65,7 +52,6 @@ per_leg as (
     qualify row_number() over (part order by abs(legs.amount) desc, legs.gl_account, legs.unique_id) = 1
 ),
 
--- Its `line` is past those of any file, so that `entry_no` stays unique.
 of_journals as (
     select
         transactions.* replace (
@@ -74,11 +60,11 @@ of_journals as (
             legs.gl_account as gl_account,
             coalesce(legs.description, transactions.description) as description,
             legs.is_transfer as is_own_transfer,
-            (1::bigint << 31) + row_number() over (partition by file_id order by line, leg_no) as line
+            legs.line as line
         ),
         'PER_LEG' as stream
     from transactions
-    join cash.journal_legs as legs using (ledger, transaction_id)
+    join cash.placed_journal_legs as legs using (ledger, transaction_id)
     where is_split is null
 ),
 

@@ -14,7 +14,7 @@ from cashops.domains.cash.columns import (
     SOURCE,
     table,
 )
-from cashops.domains.cash.ledger.tables import LINE, RECON_DATE, SIGNED, STATUS, UNIQUE_ID
+from cashops.domains.cash.ledger.tables import JOURNAL_LEGS, LINE, RECON_DATE, SIGNED, STATUS, UNIQUE_ID
 from cashops.domains.cash.rules.tables import ACCOUNT_FACTS
 from cashops.engine.tables import day, flag, integer, money, text, total
 
@@ -76,6 +76,20 @@ ORPHAN_LEGS = table(
     FILE_ID,
     LINE,
     key=("ledger", "unique_id"),
+)
+OFFSET_VOIDS = table(
+    "offset_voids",
+    "Void rows with no void date that count all the same, since a row that does count is their reversal or original.",
+    LEDGER,
+    UNIQUE_ID,
+    published=False,
+)
+PLACED_JOURNAL_LEGS = table(
+    "placed_journal_legs",
+    "The journals' legs, each with a place among its file's rows.",
+    *(column for column in JOURNAL_LEGS.columns if column not in SOURCE and column.name != "is_from_bill"),
+    integer("line", "It is past the lines of any file, so that `entry_no` stays unique."),
+    published=False,
 )
 CLEANED_TRANSACTIONS = table(
     "cleaned_transactions",

@@ -8,7 +8,9 @@ from cashops.engine.sql_files import given
 TOPIC = Topic(
     name="close",
     gold=(
-        *sql.queried(tables.POSSIBLE_DUPLICATES),
+        sql.grouped(
+            tables.POSSIBLE_DUPLICATES, "lower(payee)", merged_transactions="lower(coalesce(counterparty, description))"
+        ),
         given(tables.CLOSED_MONTHS),
         sql.computed(tables.RESTATEMENTS, changes.restatements, *changes.QUERIES),
         given(tables.ENTITY_CLOSES),

@@ -25,7 +25,7 @@ TOPIC = Topic(
     name="forecast",
     silver=(
         *sql.queried(tables.ONE_OFF_FLOWS, tables.MISSING_MONTHS),
-        *sql.queried(tables.FORECAST_SCHEDULES, tables.TOLD_SERIES, is_stamped_by_content=True),
+        *sql.queried(tables.FORECAST_SCHEDULES, tables.TOLD_SERIES),
         sql.computed(tables.IRREGULAR_FLOWS, irregular.irregular_flows),
         *sql.queried(tables.REGULAR_FLOWS),
         sql.computed(tables.FORECAST_SERIES, series.forecast_series),

@@ -10,7 +10,7 @@ compared as (
         compared_values = lag(compared_values) over earlier as is_alike
     from keyed
     semi join repeated using (ledger, row_key)
-    join cash.files using (file_id, ledger)
+    join cash.files using (file_id, ledger, source_file)
     window earlier as (partition by ledger, row_key order by precedence)
     qualify folder_before is not null
 )

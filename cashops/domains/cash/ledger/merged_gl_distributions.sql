@@ -1,7 +1,4 @@
-select
-    parsed.* replace (coalesce(parsed.currency, listed_accounts.currency, $currency) as currency),
-    files.source_file
+select parsed.* replace (coalesce(parsed.currency, listed_accounts.currency, $currency) as currency)
 from cash.parsed_gl_distributions as parsed
 anti join cash.replaced_rows using (file_id, line)
-join cash.files using (file_id)
 left join cash.listed_accounts using (cash_code)

@@ -1,6 +1,6 @@
 with loaded as not materialized (
     select
-        files.file_id, files.ledger, parse_filename(parse_dirpath(files.source_file)) as folder,
+        files.file_id, files.ledger, files.source_file, parse_filename(parse_dirpath(files.source_file)) as folder,
         parsed.* exclude (reading) replace (upper(cash_code) as cash_code)
     from read_parquet($leg_files) as parsed
     join cash.files using (reading)
@@ -20,25 +20,14 @@ numbered as (
         hash || '-' || row_number() over (partition by file_id, hash order by line) as unique_id
     )
     from hashed
-),
-
--- Transactions that are not known by their source's id, and whether that id is another transaction's.
-renamed as (
-    select distinct
-        files.ledger, source_id, row_ids.unique_id as id, cash_code,
-        parse_filename(parse_dirpath(files.source_file)) as folder, suffix(id, ':' || source_id) as is_shared
-    from cash.row_ids
-    join cash.files using (file_id)
-    join cash.parsed_transactions using (file_id, line)
-    where source_id != id
 )
 
--- A leg follows such a transaction. Where the id is shared, it has to be of the same account or in a folder of the same name.
+-- A leg follows a transaction that was renamed. Where the id is shared, it has to be of the same account or in a folder of the same name.
 select legs.* exclude (folder, status_kind, is_transfer, batch, part) replace (
     coalesce(renamed.id, legs.transaction_id) as transaction_id,
     concat(if(is_shared, left(renamed.id, -length(source_id)), ''), legs.unique_id) as unique_id
 )
 from (from loaded where unique_id is not null union all by name from numbered) as legs
-left join renamed
+left join cash.renamed_transactions as renamed
     on renamed.ledger = legs.ledger and renamed.source_id = legs.transaction_id
     and (not is_shared or renamed.cash_code = legs.cash_code or renamed.folder = legs.folder)

@@ -1,21 +1,42 @@
 """How the ledger's tables are made and checked."""
 
+from dataclasses import replace
+
 from cashops.domains.cash import sql
 from cashops.domains.cash.ledger import contested, row_ids, tables
+from cashops.engine.groups import Groups
 from cashops.engine.pipeline import Step, Topic
 
 TOPIC = Topic(
     name="ledger",
     bronze=(
-        *sql.queried(tables.FILES, tables.FILE_FACTS, tables.REJECTED_ROWS, tables.CONTROL_TOTALS),
-        Step(table=tables.ROW_IDS, function=row_ids.row_ids, sql=contested.QUERY),
-        Step(table=tables.PARSED_TRANSACTIONS, sql=f"{contested.keyed_rows()}\n{sql.read('parsed_transactions')}"),
-        *sql.queried(tables.PARSED_GL_DISTRIBUTIONS, tables.REPLACED_ROWS),
-        *sql.queried(tables.NAMED_ACCOUNTS, is_stamped_by_content=True),
+        *sql.compared(tables.FILES),
+        *sql.queried(tables.FILE_FACTS, tables.REJECTED_ROWS, tables.CONTROL_TOTALS),
+        Step(table=tables.ROW_IDS, function=row_ids.row_ids, sql=contested.QUERY, groups=Groups()),
+        Step(
+            table=tables.PARSED_TRANSACTIONS,
+            sql=f"{contested.keyed_rows()}\n{sql.read('parsed_transactions')}",
+            groups=Groups.of("file_id", files="file_id", row_ids="file_id"),
+            follows=("transaction_files",),
+        ),
+        *sql.queried(tables.RENAMED_TRANSACTIONS),
+        replace(sql.grouped(tables.PARSED_GL_DISTRIBUTIONS, "file_id", files="file_id"), follows=("leg_files",)),
+        *sql.compared(tables.REPLACED_ROWS),
+        *sql.queried(tables.NAMED_ACCOUNTS),
     ),
     silver=(
-        *sql.queried(tables.MERGED_TRANSACTIONS, tables.MERGED_GL_DISTRIBUTIONS, tables.JOURNAL_LEGS),
-        *sql.queried(tables.LEG_SECTIONS, is_stamped_by_content=True),
+        *sql.compared(tables.ROWS_FROM_BANK),
+        sql.grouped(
+            tables.MERGED_TRANSACTIONS,
+            "unique_id",
+            parsed_transactions="unique_id",
+            replaced_rows="unique_id",
+            rows_from_bank="unique_id",
+        ),
+        sql.grouped(
+            tables.MERGED_GL_DISTRIBUTIONS, "unique_id", parsed_gl_distributions="unique_id", replaced_rows="unique_id"
+        ),
+        *sql.queried(tables.JOURNAL_LEGS, tables.LEG_SECTIONS),
     ),
     checks=(
         sql.should(

@@ -146,9 +146,20 @@ PARSED_TRANSACTIONS = table(
     "Every loaded row of the uploads and the static history, overlaps included.",
     *_TRANSACTION,
     CURRENCY.optional,
-    *SOURCE[1:],
+    *SOURCE,
     FILE_ID,
     LINE,
+    published=False,
+)
+RENAMED_TRANSACTIONS = table(
+    "renamed_transactions",
+    "Transactions that are not known by their source's id, so that their legs can follow them.",
+    LEDGER,
+    text("source_id", "Its source's own id."),
+    text("id", "The id that it has here."),
+    CASH_CODE.optional,
+    text("folder", "The name of its file's folder."),
+    flag("is_shared", "Whether its source's id is another transaction's too."),
     published=False,
 )
 PARSED_GL_DISTRIBUTIONS = table(
@@ -156,7 +167,7 @@ PARSED_GL_DISTRIBUTIONS = table(
     "Every loaded GL leg, overlaps included.",
     *_LEG,
     CURRENCY.optional,
-    *SOURCE[1:],
+    *SOURCE,
     FILE_ID,
     LINE,
     published=False,
@@ -193,6 +204,13 @@ MERGED_TRANSACTIONS = table(
     *SOURCE,
     FILE_ID,
     LINE,
+    key=("file_id", "line"),
+)
+ROWS_FROM_BANK = table(
+    "rows_from_bank",
+    "The bank's lines that count as transactions: those of an account with no ledger, and those that were booked.",
+    *MERGED_TRANSACTIONS.columns,
+    published=False,
 )
 MERGED_GL_DISTRIBUTIONS = table(
     "merged_gl_distributions",

@@ -10,18 +10,15 @@ from statistics import median
 from typing import Annotated
 
 import polars as pl
-from duckdb import DuckDBPyConnection
 
-from cashops.domains.cash import sql
 from cashops.domains.cash.calendar import Calendar, month_end
 from cashops.domains.cash.forecast.history import cents
 from cashops.domains.cash.recurring import patterns
 from cashops.domains.cash.recurring.patterns import Pattern
-from cashops.domains.cash.recurring.tables import RECURRING_DAYS
+from cashops.domains.cash.recurring.tables import PAYEE_DAYS, RECURRING_DAYS
 from cashops.domains.cash.statement.boundary import Boundary
 from cashops.domains.cash.statement.tables import BOUNDARY
 from cashops.domains.cash.step_inputs import BusinessCalendar
-from cashops.engine.warehouse import query
 
 # The largest are looked at. The rest are left to the models.
 MOST_PAYEES = 500
@@ -34,6 +31,7 @@ RISES, RISE_KEPT = 5, 0.95
 # A change is remarked on if it is over this share, and several times the payee's usual change.
 LEAST_CHANGE, UNUSUAL = 0.02, 4
 LOOK_BACK = timedelta(730)
+CANDIDATES = {"most_change": MOST_CHANGE_IF_RARE, "most_payees": MOST_PAYEES}
 
 
 @dataclass(frozen=True)
@@ -97,12 +95,11 @@ def _days(pattern: Pattern, payments: list[Payment], last: date, calendar: Calen
 
 
 def recurring_days(
-    con: DuckDBPyConnection, boundary: Annotated[pl.DataFrame, BOUNDARY], calendar: BusinessCalendar
+    paid: Annotated[pl.DataFrame, PAYEE_DAYS], boundary: Annotated[pl.DataFrame, BOUNDARY], calendar: BusinessCalendar
 ) -> pl.DataFrame:
     horizon, rows = Boundary.of(boundary).horizon, list[dict[str, object]]()
     if not horizon:
         return RECURRING_DAYS.frame([])
-    paid = query(con, sql.read("payee_days"), {"most_change": MOST_CHANGE_IF_RARE, "most_payees": MOST_PAYEES})
     for number, (_, own) in enumerate(paid.group_by("payee_key", "gl_account", maintain_order=True), 1):
         payments = [Payment(*row) for row in own.select("cash_date", "amount").iter_rows()]
         if pattern := patterns.find([each.day for each in payments], calendar):

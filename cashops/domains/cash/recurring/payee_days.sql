@@ -40,9 +40,9 @@ candidates as (
     from latest
     where list_median(list_transform(dates[2:], lambda day, place: dates[place] - day)) >= 5
         and dates[1] >= (select data_through - 450 from cash.boundary)
-        and least(typical_change(amounts, 1), typical_change(amounts, 2)) <= $most_change
+        and least(typical_change(amounts, 1), typical_change(amounts, 2)) <= {{ most_change }}::double
     order by list_avg(amounts) / (dates[1] - dates[-1]), payee_key, gl_account
-    limit $most_payees
+    limit {{ most_payees }}
 )
 
 select payee_key, gl_account, cash_date, amount, payee, cash_code
@@ -51,4 +51,3 @@ where exists (
     from candidates
     where candidates.payee_key = days.payee_key and candidates.gl_account is not distinct from days.gl_account
 )
-order by all

@@ -2,12 +2,17 @@
 
 from cashops.domains.cash import sql
 from cashops.domains.cash.recurring import finding, tables
-from cashops.engine.pipeline import Topic
+from cashops.engine.pipeline import Step, Topic
 
 TOPIC = Topic(
     name="recurring",
     silver=(
-        sql.computed(tables.RECURRING_DAYS, finding.recurring_days, "payee_days"),
+        Step(
+            table=tables.PAYEE_DAYS,
+            sql=sql.read("payee_days", **finding.CANDIDATES),
+            files=(sql.FILES.paths["payee_days"],),
+        ),
+        Step(table=tables.RECURRING_DAYS, function=finding.recurring_days),
         *sql.queried(tables.RECURRING_FLOWS, tables.RECURRING_DUES, empty_without="recurring_days"),
     ),
     gold=(*sql.queried(tables.RECURRING_PAYMENTS, empty_without="recurring_days"),),

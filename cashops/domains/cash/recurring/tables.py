@@ -10,6 +10,12 @@ _KEY = text("payee_key", "The payee without case, punctuation or legal form; a d
 _EVERY = text("pattern", "When it falls due, in words.")
 _DUE = day("due_date", "After holidays have moved it.")
 
+PAYEE_DAYS = table(
+    "payee_days",
+    "What was paid on each day to the payees that may be recurring.",
+    *(_KEY, GL_ACCOUNT.optional, day("cash_date", "The day."), AMOUNT, _PAYEE, CASH_CODE.optional),
+    published=False,
+)
 RECURRING_DAYS = table(
     "recurring_days",
     "Each day, past or coming, on which a payee who is paid like amounts at a steady interval falls due.",

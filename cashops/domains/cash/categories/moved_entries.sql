@@ -1,4 +1,4 @@
--- The ledger is the same on both sides. Rows made by hand come from the overrides, so any of their cells may differ.
+-- Rows made by hand come from the overrides, so any of their cells may differ.
 select unique_id
 from wanted
 full join cash.categorized_transactions as held using (ledger, unique_id)
@@ -7,3 +7,5 @@ where wanted.rule_id is distinct from held.rule_id
     or wanted.parameter is distinct from held.parameter
     or wanted.section is distinct from held.section
     or held.rule_type = 'OVERRIDE_MONTH'
+union
+select unique_id from changed_cleaned_transactions
