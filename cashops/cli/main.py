@@ -14,8 +14,8 @@ from cashops.core.errors import Refused
 from cashops.terminal import output
 from cashops.terminal.options import Invocation
 
-# People wait for these, and they take less time than importing the others would. By name, their modules.
-_QUICK = {"status": "cli.status", "query": "cli.reading", "statement": "domains.cash.cli.statement"}
+# People wait for these, or leave them running, so they do without the others' imports. By name, their modules.
+_QUICK = {"up": "cli.up", "status": "cli.status", "query": "cli.reading", "statement": "domains.cash.cli.statement"}
 
 
 class _LoadedWhenAsked(TyperGroup):

@@ -1,6 +1,5 @@
 """`up`: the console, and the Dagster UI and daemon over one code server, until Ctrl-C."""
 
-import itertools
 import json
 import signal
 import socket
@@ -8,8 +7,10 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack, suppress
 from datetime import UTC, datetime
+from multiprocessing import get_context
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -30,7 +31,7 @@ HOST = "127.0.0.1"
 START_SECONDS = 300
 # Dagster and its runs give way to the console, where a person is waiting.
 DAGSTER_NICENESS = 9
-TURN_SECONDS, TURNS_BETWEEN_TIDYING = 1, 60
+TURN_SECONDS = 1
 Stage = Callable[[], None]
 
 
@@ -77,10 +78,10 @@ def _report(project: Project, last: sa.Row[Any]) -> None:
         output.note(f"{opening} published nothing. The last good version is still being served.")
 
 
-def _watch(project: Project, children: list[Child], tidy: Callable[[], None]) -> None:
+def _watch(project: Project, children: list[Child]) -> None:
     """It outlasts a database that goes away and a disk that fills, and tells of each fault once."""
     seen, told = _last_attempts(project), ""
-    for turn in itertools.count(1):
+    while True:
         time.sleep(TURN_SECONDS)
         try:
             for child in children:
@@ -88,10 +89,8 @@ def _watch(project: Project, children: list[Child], tidy: Callable[[], None]) ->
             before, seen = seen, _last_attempts(project)
             for last in (attempt for attempt in seen if attempt not in before):
                 _report(project, last)
-            if turn % TURNS_BETWEEN_TIDYING == 0:
-                tidy()
             told = ""
-        except Exception as fault:  # Dagster's storage can raise anything
+        except Exception as fault:  # a database's driver can raise anything
             if told != (told := str(fault).partition("\n")[0]):
                 output.problems([told])
 
@@ -113,12 +112,16 @@ def _announce_dagster(project: Project, dagster_port: int) -> None:
     output.result(f"Watching {project.rules} and {project.inbox}. Ctrl-C stops everything.")
 
 
+def _set_up_dagster(project: Project) -> None:
+    from cashops.orchestration import launching
+
+    launching.open_instance(project).dispose()
+
+
 def serve(
     project: Project, port: int, dagster_port: int, host: str = HOST, ui_host: str = HOST, stages: Sequence[Stage] = ()
 ) -> None:
     """The console is announced after the first of the `stages`, and sensors start after the last."""
-    from cashops.orchestration import launching, sensors
-
     if locks.is_held(project, "up"):
         raise Refused(f"`cashops up` is already running for {project.root}.")
     if port == dagster_port:
@@ -128,7 +131,8 @@ def serve(
     for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(stop, signal.default_int_handler)
     with suppress(KeyboardInterrupt), locks.holding(project, "up"), ExitStack() as stack:
-        tidy = stack.enter_context(launching.tidying(project))
+        with ProcessPoolExecutor(1, get_context("spawn")) as apart:  # so that this process need not hold Dagster
+            apart.submit(_set_up_dagster, project).result()
         # The code server runs whatever it is asked to, so it has no port: only a socket, in a private folder.
         code_socket = str(Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="cashops-")), "code"))
         workspace = odd_paths.dagster_home(project) / "workspace.yaml"
@@ -155,14 +159,14 @@ def serve(
         start("code-server", "orchestration.internals.code_server", *code)
         _await(code_socket, children)
         start("daemon", "orchestration.internals.daemon", "run", "-w", str(workspace), *quiet)
-        stack.enter_context(locks.holding(project, sensors.LONG_WATCH_LOCK))
+        stack.enter_context(locks.holding(project, locks.LONG_WATCH))
         start("webserver", "cli.dagster_ui", str(project.root), str(workspace), ui_host, str(dagster_port))
         _await((ui_host, dagster_port), children)
         _await((host, port), children)
         if not stages:
             _announce_console(project, port)
         _announce_dagster(project, dagster_port)
-        _watch(project, children, tidy)
+        _watch(project, children)
     output.note("Stopped.")
 
 

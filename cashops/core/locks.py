@@ -20,6 +20,8 @@ log = logging.getLogger(__name__)
 POLL_SECONDS, PATIENT_SECONDS = 0.05, 1
 # Their work must go on while the server is away, and they guard nothing that is written there.
 _ALWAYS_FILES = ("up", "alerts", "place-")
+# While `up` holds this, each sensor keeps watch for long.
+LONG_WATCH = "watching"
 _HOLDERS = sa.text(
     "select pid from pg_locks where locktype = 'advisory' and granted and objsubid = 1 "
     "and (classid::bigint << 32 | objid::bigint) = :key"

@@ -6,7 +6,7 @@ import dagster as dg
 
 from cashops.core.project import Project
 from cashops.engine.job import jobs
-from cashops.orchestration import alerts, assets, connectors, specs, training
+from cashops.orchestration import alerts, assets, connectors, history, specs, training
 from cashops.orchestration.resources import ProjectResource
 
 
@@ -20,4 +20,5 @@ def definitions_for(root: Path) -> dg.Definitions:
         executor=dg.in_process_executor,
     )
     domains = (assets.definitions(job, project, connectors.PENDING.get(job.name)) for job in jobs())
-    return dg.Definitions.merge(shared, *domains, connectors.definitions(), training.definitions())
+    work = dg.Definitions.merge(shared, *domains, connectors.definitions(), training.definitions())
+    return dg.Definitions.merge(work, dg.Definitions(sensors=[history.sensor([job.name for job in work.jobs or ()])]))

@@ -3,10 +3,9 @@
 import io
 import os
 import sqlite3
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import date
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -75,18 +74,6 @@ def open_instance(project: Project) -> dg.DagsterInstance:
         if has_workers(project):
             postgres.require_broker()
         return dg.DagsterInstance.from_config(home)
-
-
-@contextmanager
-def tidying(project: Project) -> Iterator[Callable[[], None]]:
-    """Yields what trims the history of every job."""
-    with open_instance(project) as instance:
-        yield lambda: history.trim(instance, project, _jobs(project))
-
-
-@cache
-def _jobs(project: Project) -> list[str]:
-    return [job.name for job in definitions_for(project.root).jobs or ()]
 
 
 @contextmanager

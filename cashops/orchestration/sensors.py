@@ -13,8 +13,8 @@ from cashops.orchestration import file_events
 from cashops.orchestration.resources import ProjectResource
 
 # Each tick keeps watch for a while, since a tick costs far more than waiting does. The daemon cannot stop until it
-# ends, so it is long only while `up` holds this lock, which it gives up first.
-WATCH_SECONDS, LONG_WATCH_SECONDS, LONG_WATCH_LOCK = 4.5, 45, "watching"
+# ends, so it is long only while `up` holds a lock for that, which it gives up first.
+WATCH_SECONDS, LONG_WATCH_SECONDS = 4.5, 45
 SECOND_LOOK_SECONDS = 0.05
 FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS = 10, 3600
 # A run takes its lock just after it starts, and gives it up just before it ends.
@@ -58,10 +58,10 @@ def is_running(
 
 def moments_to_look(project: Project, seconds: float) -> Iterator[bool]:
     """Those of one tick, which lasts so many seconds, or longer under `up`."""
-    is_long = locks.is_held(project, LONG_WATCH_LOCK)
+    is_long = locks.is_held(project, locks.LONG_WATCH)
     deadline = time.monotonic() + (LONG_WATCH_SECONDS if is_long else seconds)
     return file_events.moments(
-        project, lambda: time.monotonic() < deadline and (not is_long or locks.is_held(project, LONG_WATCH_LOCK))
+        project, lambda: time.monotonic() < deadline and (not is_long or locks.is_held(project, locks.LONG_WATCH))
     )
 
 
