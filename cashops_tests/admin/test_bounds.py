@@ -9,6 +9,7 @@ import dagster as dg
 from cashops.cli import supervising
 from cashops.core import locks, run_slots
 from cashops.orchestration import history, launching
+from cashops.orchestration.assembly import definitions_for
 from cashops_tests.servers import wait_until
 
 
@@ -91,3 +92,20 @@ def test_a_child_that_keeps_dying_is_started_again_and_its_log_stays_small(books
     sizes = {path.name: path.stat().st_size for path in books.project.data.glob("logs/daemon*")}
     assert sizes["daemon.old.log"] == 200 > sizes["daemon.log"]
     assert capsys.readouterr().err.count("The daemon stopped") == 4
+
+
+def test_the_sensor_trims_only_our_own_jobs_and_only_under_up(books):
+    books.write("rules/settings.yaml", "dagster_runs_kept: 1")
+    definitions = definitions_for(books.project.root)
+    with launching.open_instance(books.project) as instance:
+        for name in ("cash", "theirs") * 2:
+            instance.add_run(dg.DagsterRun(name, status=dg.DagsterRunStatus.SUCCESS))
+
+        def kept():
+            with dg.build_sensor_context(instance, resources={"project": definitions.resources["project"]}) as context:
+                definitions.resolve_sensor_def("history_trimming").evaluate_tick(context)
+            return sorted(run.job_name for run in instance.get_runs())
+
+        assert kept() == ["cash", "cash", "theirs", "theirs"]
+        with locks.holding(books.project, "up"):
+            assert kept() == ["cash", "theirs", "theirs"]

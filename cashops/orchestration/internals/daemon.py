@@ -6,7 +6,7 @@ It has no settings for these. Should it stop reading them here, edits in quick s
 from dagster._daemon import cli, controller, sensor
 
 if __name__ == "__main__":
-    sensor.MIN_INTERVAL_LOOP_TIME = 1
+    sensor.MIN_INTERVAL_LOOP_TIME = 2
     # They never change while `up` runs, and fetching them takes a second or two.
     controller.RELOAD_WORKSPACE_INTERVAL = 280
     cli.main()

@@ -1,7 +1,7 @@
 -- The sides of such a transfer are valued at different rates, so they are only near each other.
 insert into pairs
 with unpaired as materialized (
-    from sides anti join pairs using (side_no)
+    from cash.unpaired_sides as sides anti join pairs using (side_no)
 ),
 
 near as (

@@ -8,7 +8,7 @@ with numbered as (
             cash_date + if(is_out, getvariable('shift'), 0)::integer
         ) as likeness,
         row_number() over (partition by likeness, is_out order by side_no) as turn
-    from sides
+    from cash.unpaired_sides as sides
     anti join pairs using (side_no)
 )
 

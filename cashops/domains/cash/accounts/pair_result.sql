@@ -10,7 +10,7 @@ select
     if(not is_batch and sides.side_no > other.side_no, nullif(sides.amount + other.amount, 0), null) as difference,
     if(not is_batch and sides.side_no > other.side_no and state = 'own', nullif(sides.own_amount + other.own_amount, 0), null)
         as own_difference
-from sides
+from cash.unpaired_sides as sides
 cross join cash.boundary
 left join (
     select entities.entity as owner, min(last_date) as others_through
@@ -19,4 +19,4 @@ left join (
     group by all
 ) on owner = sides.entity
 left join pairs using (side_no)
-left join sides as other on other.side_no = other_no
+left join cash.unpaired_sides as other on other.side_no = other_no

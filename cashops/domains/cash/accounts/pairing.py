@@ -10,7 +10,7 @@ from cashops.domains.cash.accounts.tables import TRANSFER_SIDES
 from cashops.engine.pipeline import Input, SqlValues
 from cashops.engine.statements import query, run_sql
 
-QUERIES = ("pair_start", "pair_equal", "pair_across_currencies", "pair_batches", "pair_result")
+QUERIES = ("pair_equal", "pair_across_currencies", "pair_batches", "pair_result")
 # Each round pairs the sides that are each other's nearest, which frees the next nearest.
 MOST_ROUNDS = 20
 
@@ -24,8 +24,7 @@ def transfer_sides(
         count: int = run_sql(con, sql.read(name), values).fetchall()[0][0]
         return count
 
-    if not (left := run("pair_start")):
-        return TRANSFER_SIDES.frame([])
+    [(left,)] = con.execute("select count(*) from cash.unpaired_sides").fetchall()
     con.execute("create or replace temp table pairs (side_no bigint, other_no bigint, is_batch boolean)")
     for shift in sorted(range(-window_days, window_days + 1), key=lambda days: (abs(days), days < 0)):
         for within_entity in (True, False):

@@ -9,7 +9,8 @@ TOPIC = Topic(
     silver=(
         *sql.queried(tables.ACCOUNT_DAYS, tables.MAIN_ACCOUNTS, empty_without="accounts"),
         *sql.queried(tables.ACCOUNT_FLOWS, tables.ACCOUNT_SHARES),
-        sql.computed(tables.TRANSFER_SIDES, pairing.transfer_sides, *pairing.QUERIES, empty_without="accounts"),
+        *sql.queried(tables.UNPAIRED_SIDES, empty_without="accounts"),
+        sql.computed(tables.TRANSFER_SIDES, pairing.transfer_sides, *pairing.QUERIES, empty_without="unpaired_sides"),
         *sql.queried(tables.SWEPT_ACCOUNTS, empty_without="accounts"),
         sql.computed(tables.ACCOUNT_ALLOCATIONS, allocating.account_allocations, *allocating.QUERIES),
     ),

@@ -83,9 +83,7 @@ ACCOUNT_SHARES = table(
     total("so_far", "What it has moved of that in the open month, in the reporting currency."),
     published=False,
 )
-TRANSFER_SIDES = table(
-    "transfer_sides",
-    "Each side of a move between own accounts, with the other. Without entities, only those of the last five months.",
+_SIDE = (
     LEDGER,
     text("unique_id", "The transaction."),
     CASH_DATE,
@@ -97,6 +95,18 @@ TRANSFER_SIDES = table(
     CURRENCY,
     AMOUNT,
     OWN_AMOUNT,
+)
+UNPAIRED_SIDES = table(
+    "unpaired_sides",
+    "The sides of moves between own accounts, before they are paired.",
+    integer("side_no", "Its place, by date."),
+    *(*_SIDE, SOURCE_FILE, SOURCE_ROW),
+    published=False,
+)
+TRANSFER_SIDES = table(
+    "transfer_sides",
+    "Each side of a move between own accounts, with the other. Without entities, only those of the last five months.",
+    *_SIDE,
     text(
         "state",
         "Within one entity; between two; recent, and with no other side yet; or older, and still with none.",

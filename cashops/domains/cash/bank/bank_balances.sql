@@ -1,7 +1,7 @@
 with lines as not materialized (
     select account_key, parsed.*, statements.currency, file_id, last_date
     from read_parquet($bank_line_files) as parsed
-    join cash.files using (reading)
+    join cash.other_files as files using (reading)
     join cash.bank_statements as statements using (file_id, statement_no)
 ),
 

@@ -4,7 +4,7 @@ with statements as (
         -- One that names its cash code keeps its lines' ids when the account's number is given later.
         coalesce('code:' || upper(parsed.cash_code), account_key) as account_key
     from read_parquet($statement_files) as parsed
-    join cash.files using (reading)
+    join cash.other_files as files using (reading)
     join cash.bank_statements as placed using (file_id, statement_no)
 ),
 
@@ -18,7 +18,7 @@ copies as (
             bank_wording(coalesce(name_in_id, counterparty), description)
         )), 16) as hash
     from read_parquet($bank_line_files)
-    join cash.files using (reading)
+    join cash.other_files as files using (reading)
     join statements using (file_id, statement_no)
     left join cash.bank_overlaps using (file_id, line)
 ),

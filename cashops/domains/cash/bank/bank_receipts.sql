@@ -2,7 +2,7 @@
 with details as materialized (
     select line_id, file_id, counterparty_account, parts, is_return as is_marked
     from read_parquet($bank_line_files)
-    join (select file_id, reading from cash.files) using (reading)
+    join (select file_id, reading from cash.other_files) using (reading)
     join (from cash.bank_line_ids where known_as = line_id) using (file_id, line)
 ),
 

@@ -3,7 +3,7 @@ with parsed as (
         parsed.* exclude (line, reading, cash_code), upper(parsed.cash_code) as named_code,
         files.file_id, files.source_file
     from read_parquet($statement_files) as parsed
-    join cash.files using (reading)
+    join cash.other_files as files using (reading)
 ),
 
 -- One that gives no currency has that of its account.

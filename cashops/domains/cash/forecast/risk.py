@@ -72,7 +72,10 @@ def _chances(name: str, paths: Floats, ends: Floats, flows: list[Floats], limits
         expected = (end - days.sum() + days.cumsum()).round(4)
         # A month's error builds up over its days, as a random walk's does.
         reached = np.sqrt(np.arange(1, len(days) + 1) / len(days))
-        below.append((expected + before[:, None] + np.outer(errors - before, reached) < limit).any(axis=1))
+        is_near = expected.min() + np.minimum(before, errors) < limit  # and most paths are not
+        ways = expected + before[is_near, None] + np.outer((errors - before)[is_near], reached)
+        is_near[is_near] = (ways < limit).any(axis=1)
+        below.append(is_near)
         before = errors
     return {
         f"chance_below_{name}": np.mean(below, axis=1).tolist(),

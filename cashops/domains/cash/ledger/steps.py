@@ -11,7 +11,7 @@ TOPIC = Topic(
     name="ledger",
     bronze=(
         *sql.compared(tables.FILES),
-        *sql.queried(tables.FILE_FACTS, tables.REJECTED_ROWS, tables.CONTROL_TOTALS),
+        *sql.queried(tables.OTHER_FILES, tables.FILE_FACTS, tables.REJECTED_ROWS, tables.CONTROL_TOTALS),
         Step(table=tables.ROW_IDS, function=row_ids.row_ids, sql=contested.QUERY, groups=Groups()),
         Step(
             table=tables.PARSED_TRANSACTIONS,

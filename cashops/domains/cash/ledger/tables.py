@@ -73,6 +73,13 @@ FILES = table(
     integer("added_rows", "Loaded rows that are no row of the file, such as fees."),
     key=("file_id",),
 )
+OTHER_FILES = table(
+    "other_files",
+    "The files that are no part of the ledger, so that what is made from them is left alone when that grows.",
+    *(each for each in FILES.columns if each.name in ("file_id", "source_file", "arrived_at", "reading")),
+    key=("file_id",),
+    published=False,
+)
 FILE_FACTS = table(
     "file_facts",
     "What the importer found in each ledger file.",

@@ -14,7 +14,7 @@ rows as materialized (
         )) as entity,
         party_key(supplier) as supplier_key, source_file, lists.*
     from read_parquet($bill_files) as parsed
-    join cash.files using (reading)
+    join cash.other_files as files using (reading)
     join cash.bill_lists as lists using (file_id)
     left join entity_names as named on named.spelling = lower(parsed.entity)
     left join cash.accounts on accounts.cash_code = upper(parsed.cash_code)

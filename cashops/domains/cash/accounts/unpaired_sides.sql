@@ -1,5 +1,4 @@
 -- A line that the rules exclude is a transfer too: it is left out because its other side is.
-create or replace temp table sides as
 with moves as (
     select * exclude (excluded_reason), excluded_reason as reason from cash.cleaned_transactions where is_transfer
     union all by name
