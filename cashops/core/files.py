@@ -4,7 +4,8 @@ import hashlib
 import os
 import re
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -12,6 +13,7 @@ from pathlib import Path
 from cashops.core.errors import Refused
 
 _UNFINISHED_SUFFIXES = (".part", ".partial", ".filepart", ".crdownload", ".download", ".tmp", ".swp", "~")
+_SYNCS_AT_ONCE = 8
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini")
 _SYSTEM_FOLDERS = ("lost+found", "system volume information", "$recycle.bin")
 
@@ -30,6 +32,11 @@ def as_on_disk(name: str) -> str:
     return re.sub("%([89A-F][0-9A-F])", lambda byte: chr(0xDC00 + int(byte[1], 16)), name)
 
 
+def _sync(path: Path) -> None:
+    with path.open("rb") as written:
+        os.fsync(written.fileno())
+
+
 @contextmanager
 def replacing(path: Path, draft_name: str | None = None) -> Iterator[Path]:
     """Yield a hidden neighbour to write, which takes the place of `path` if all goes well.
@@ -40,11 +47,30 @@ def replacing(path: Path, draft_name: str | None = None) -> Iterator[Path]:
     draft = path.with_name(f".{draft_name or uuid.uuid4().hex}.part")
     try:
         yield draft
-        with draft.open("rb") as written:
-            os.fsync(written.fileno())
+        _sync(draft)
         draft.replace(path)
-    finally:
+    except BaseException:
         draft.unlink(missing_ok=True)
+        raise
+
+
+def write_together(contents: Mapping[Path, bytes]) -> Iterator[Path]:
+    """Yields each file once it is in place. Their waits for the disk overlap, and a sole writer is assumed."""
+    drafts = {path: path.with_name(f".{path.name}.part") for path in contents}
+    try:
+        for folder in {path.parent for path in contents}:
+            folder.mkdir(parents=True, exist_ok=True)
+        for path, content in contents.items():
+            drafts[path].write_bytes(content)
+        with ThreadPoolExecutor(_SYNCS_AT_ONCE) as pool:
+            list(pool.map(_sync, drafts.values()))
+        for path in contents:
+            drafts[path].replace(path)
+            del drafts[path]
+            yield path
+    finally:
+        for draft in drafts.values():
+            draft.unlink(missing_ok=True)
 
 
 def write_text(path: Path, text: str) -> None:

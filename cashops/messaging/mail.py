@@ -5,6 +5,7 @@ import re
 import smtplib
 import ssl
 import time
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from email.message import Message
 from email.mime.application import MIMEApplication
@@ -14,7 +15,7 @@ from email.utils import format_datetime, formataddr, parseaddr
 from functools import lru_cache
 from pathlib import Path
 
-from cashops.core.files import replacing
+from cashops.core.files import write_together
 from cashops.core.project import Project
 from cashops.messaging import credentials, refusals
 from cashops.messaging.refusals import Fault
@@ -83,13 +84,19 @@ def _as_bytes(parcel: Parcel, settings: Mail) -> bytes:
     return message.as_bytes(policy=_POLICY)
 
 
-def write(path: Path, content: bytes) -> Outcome:
+def _write_all(contents: Mapping[Path, bytes]) -> list[Outcome]:
+    outcomes = []
     try:
-        with replacing(path) as draft:
-            draft.write_bytes(content)
+        for _ in write_together(contents):
+            outcomes.append(Outcome(Result.SENT))
     except OSError as error:
-        return Outcome(Result.NOT_SENT, f"{path.parent} cannot be written ({error.strerror})", is_outage=True)
-    return Outcome(Result.SENT)
+        remark = f"{next(iter(contents)).parent} cannot be written ({error.strerror})"
+        outcomes += [Outcome(Result.NOT_SENT, remark, is_outage=True)] * (len(contents) - len(outcomes))
+    return outcomes
+
+
+def write(path: Path, content: bytes) -> Outcome:
+    return _write_all({path: content})[0]
 
 
 def eml_path(project: Project, name: str) -> Path:
@@ -121,7 +128,10 @@ class Outbox:
         self._project, self._settings = project, settings
 
     def send(self, parcel: Parcel) -> Outcome:
-        return write(eml_path(self._project, parcel.name), _as_bytes(parcel, self._settings))
+        return self.send_together([parcel])[0]
+
+    def send_together(self, parcels: Sequence[Parcel]) -> list[Outcome]:
+        return _write_all({eml_path(self._project, each.name): _as_bytes(each, self._settings) for each in parcels})
 
 
 class Smtp:

@@ -1,18 +1,17 @@
 """What every transport is given, and what it can answer."""
 
 import os
-from collections.abc import Callable, Collection
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import Enum, auto
 from itertools import islice
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 import httpx
 
 # Parcels are made so many at a time, since each may hold megabytes of attachments.
-_PARCELS_HELD, _WRITERS = 50, 4
+_PARCELS_HELD = 50
 
 
 class Result(Enum):
@@ -63,14 +62,20 @@ class Transport(Protocol):
     def send(self, parcel: Parcel) -> Outcome: ...
 
 
+@runtime_checkable
+class Batching(Protocol):
+    """A transport that is quicker with many at once."""
+
+    def send_together(self, parcels: Sequence[Parcel]) -> list[Outcome]: ...
+
+
 def send_all(transport: Transport, makers: Collection[Callable[[], Parcel]]) -> list[Outcome]:
-    """Makes up to `at_a_time` parcels and sends them side by side, so that their waits for the disk overlap."""
-    if len(makers) <= 1:
+    """Makes up to `at_a_time` parcels and sends them."""
+    if not isinstance(transport, Batching):
         return [transport.send(make()) for make in makers]
     outcomes, left = list[Outcome](), iter(makers)
-    with ThreadPoolExecutor(_WRITERS) as pool:
-        while parcels := [make() for make in islice(left, _PARCELS_HELD)]:
-            outcomes += pool.map(transport.send, parcels)
+    while parcels := [make() for make in islice(left, _PARCELS_HELD)]:
+        outcomes += transport.send_together(parcels)
     return outcomes
 
 

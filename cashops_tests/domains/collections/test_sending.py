@@ -14,9 +14,10 @@ from aiosmtpd.smtp import AuthResult
 
 from cashops.core import operations
 from cashops.domains.collections.actions import decisions
+from cashops.domains.collections.lifecycle.casework import working
 from cashops.domains.collections.outbox import receipts, sending
 from cashops.domains.connectors.records import gaps
-from cashops.messaging import mail, refusals
+from cashops.messaging import mail, refusals, transports
 from cashops_tests.domains.collections.servers import HANG_UP, Mailbox, web_service
 from cashops_tests.domains.collections.support import BILL
 from cashops_tests.snapshots import CHECKOUT
@@ -253,7 +254,7 @@ def test_nothing_is_sent_past_a_file_that_arrives_during_the_run(billing, amount
     assert [each["Subject"] for each in billing.notices] == ["Reminder: 60.00 USD is overdue"] * notices
 
 
-@pytest.mark.parametrize("dies_in", [(mail.Outbox, "send"), (sending.Sender, "_settle")])
+@pytest.mark.parametrize("dies_in", [(mail.Outbox, "send_together"), (sending.Sender, "_settle")])
 def test_after_a_crash_an_eml_files_outcome_is_known(billing, monkeypatch, dies_in):
     billing.customer()
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
@@ -355,3 +356,31 @@ def test_racing_processes_open_one_record_and_send_one_notice(billing, mailbox):
     assert [(racer.communicate(), racer.returncode)[1] for racer in racers] == [0, 0]
     assert len(billing.records) == 12
     assert sorted(to for [to], _ in mailbox.received) == sorted(f"u{n}@example.com" for n in range(12))
+
+
+def test_a_notice_that_cannot_be_written_holds_back_only_those_after_it(billing):
+    for unit in "ABC":
+        billing.customer(unit=unit)
+    billing.ladder("0 email", "9 email")
+    (in_the_way := mail.eml_path(billing.project, "action-3")).mkdir(parents=True)
+    assert [state for _, state in billing.run().messages] == ["sent", "queued", "queued"]
+    in_the_way.rmdir()
+    assert [path.name for path in in_the_way.parent.iterdir()] == ["action-1.eml"]
+    assert len(billing.later(minutes=2).run().notices) == 3
+
+
+def test_a_decision_made_while_a_notice_is_being_written_is_kept(billing, monkeypatch):
+    def send_and_note(*given):
+        with (
+            operations.transaction(billing.project) as db,
+            working(db, "ann", billing.now.date(), billing.now) as store,
+        ):
+            store.case(1).actions[-1].reason = "hers"
+        return send_all(*given)
+
+    send_all, seen = transports.send_all, []
+    monkeypatch.setattr(transports, "send_all", send_and_note)
+    monkeypatch.setattr(sending.Sender, "_settle", lambda self, case, *_: seen.append(case.actions[-1].reason))
+    billing.customer()
+    billing.run()
+    assert seen == ["hers"]

@@ -66,8 +66,7 @@ def _as_text(db: sa.Connection, table: Table, after: int) -> pl.DataFrame:
             )
         )
     schema = {column.name: pl.String for column in table.columns}
-    parts = [
-        pl.DataFrame(list(map(tuple, rows)), schema, orient="row")
-        for rows in db.execute(query).partitions(_ROWS_AT_A_TIME)
-    ]
+    with db.execute(query) as result:  # the driver's own tuples are read twice as fast as SQLAlchemy's rows
+        batches = iter(lambda: result.cursor.fetchmany(_ROWS_AT_A_TIME), [])
+        parts = [pl.DataFrame(rows, schema, orient="row") for rows in batches]
     return pl.concat([pl.DataFrame(schema=schema), *parts])

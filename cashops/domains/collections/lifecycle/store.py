@@ -28,6 +28,7 @@ _TABLES: dict[type, sa.Table] = {
 _NAMES = {kind: [each.name for each in fields(kind)] for kind in _TABLES}
 _VALUES = {kind: attrgetter(*names) for kind, names in _NAMES.items()}
 _PARTS = {Action: "actions", Promise: "promises", Dispute: "disputes", Message: "messages", Task: "tasks"}
+_revision_of = attrgetter("record_id", "revision")
 _KEYS_IN_A_QUERY = 5000
 
 IS_LIVE = stored.records.c.state.in_(LIVE)
@@ -75,11 +76,15 @@ class Store:
         self._loaded[kind] |= {row[0]: row for row in rows}
         return list(starmap(kind, rows))
 
-    def load(self, record_ids: Collection[int]) -> list[Case]:
+    def load(self, record_ids: Collection[int], saved: Collection[Case] = ()) -> list[Case]:
+        """`saved` are cases of an earlier transaction, whose parts are taken over if nobody has changed them since."""
         cases = {each.record_id: Case(self.turn, each) for each in self._read(Record, "record_id", set(record_ids))}
+        revisions = {(key, case.record.revision) for key, case in cases.items()}
+        kept = {each.record.record_id: each for each in saved if _revision_of(each.record) in revisions}
         for kind, name in _PARTS.items():
-            part: Any
-            for part in self._read(kind, "record_id", cases):
+            parts: list[Any] = [part for case in kept.values() for part in getattr(case, name)]
+            self._loaded[kind] |= {values[0]: values for values in map(_VALUES[kind], parts)}
+            for part in parts + self._read(kind, "record_id", cases.keys() - kept.keys()):
                 getattr(cases[part.record_id], name).append(part)
         for follower in self._read(Record, "follows_record_id", cases, IS_LIVE):
             cases[follower.follows_record_id or 0].followers.append(follower)

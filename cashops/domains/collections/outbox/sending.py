@@ -42,9 +42,9 @@ def _name(message: Message) -> str:
     return f"action-{message.action_id}" if message.kind == "notice" else f"{message.message_id:08}-{message.kind}"
 
 
-def _loaded(store: Store, rows: Sequence[Any]) -> list[tuple[Case, Message]]:
+def _loaded(store: Store, rows: Sequence[Any], saved: Sequence[Case] = ()) -> list[tuple[Case, Message]]:
     wanted = {row.message_id for row in rows}
-    cases = store.load([row.record_id for row in rows])
+    cases = store.load([row.record_id for row in rows], saved)
     return [(case, message) for case in cases for message in case.messages if message.message_id in wanted]
 
 
@@ -195,8 +195,8 @@ class Sender:
         outcomes = dict(zip(parcels, transports.send_all(transport, parcels.values()), strict=True))
         if not outcomes:
             return
-        with self._context.working("execution") as store:
-            for case, message in _loaded(store, [row for row in rows if row.message_id in outcomes]):
+        with self._context.working("execution") as later:
+            for case, message in _loaded(later, [row for row in rows if row.message_id in outcomes], store.cases):
                 if message.state == "sending":  # or its receipt has come first
                     self._settle(case, message, outcomes[message.message_id])
         if outage := next((each for each in outcomes.values() if each.is_outage), None):

@@ -5,6 +5,7 @@ from collections import Counter
 from datetime import date
 from pathlib import Path
 
+import duckdb
 import pytest
 
 from cashops.admin import demo, starter
@@ -13,6 +14,8 @@ from cashops.core.files import file_hash, visible_files
 from cashops.core.project import Project
 from cashops.domains.cash.demo import rules
 from cashops.domains.cash.demo.chart import Span
+from cashops.engine.builder import Builder
+from cashops.engine.pipeline import tables_named
 from cashops_tests.snapshots import CHECKOUT, assert_current
 from cashops_tests.support import TODAY
 
@@ -61,3 +64,26 @@ def test_the_demo_refuses_a_project_with_anything_real(books, real):
     with pytest.raises(Refused, match="holds real inputs"):
         filled(books.project)
     assert path.read_text() == "ours\n"
+
+
+def test_no_step_or_check_queries_a_table_that_it_does_not_declare(books, monkeypatch):
+    """It would be left stale when that table changed, and those that it declares came out the same."""
+    undeclared, queried, call = set(), [], Builder._call
+
+    def noting(method):
+        return lambda con, sql, *more, **named: queried.append(str(sql)) or method(con, sql, *more, **named)
+
+    def checked_call(builder, work, *more, **named):
+        queried.clear()
+        rows = call(builder, work, *more, **named)
+        assert queried or not work.sql or not work.takes(duckdb.DuckDBPyConnection) or not len(rows), work.table.name
+        read = tables_named("\n;".join(queried), "cash") - {*work.reads, work.table.name}
+        undeclared.update((work.table.name, name) for name in read)
+        return rows
+
+    for name in ("execute", "sql", "table"):
+        monkeypatch.setattr(duckdb.DuckDBPyConnection, name, noting(getattr(duckdb.DuckDBPyConnection, name)))
+    monkeypatch.setattr(Builder, "_call", checked_call)
+    filled(books.project)
+    books.publish(TODAY.isoformat())
+    assert undeclared == set()
