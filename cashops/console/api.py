@@ -27,9 +27,9 @@ from cashops.core.cells import for_json
 from cashops.core.errors import Refused
 from cashops.domains.collections.outbox import receipts
 from cashops.web import endpoints, scoping
-from cashops.web.endpoints import PREFIX, Download, Endpoint
+from cashops.web.endpoints import Download, Endpoint
 from cashops.web.exports import tables
-from cashops.web.guard import UPLOADS, WEBHOOK, credential_of, csrf_token, problems, site_of
+from cashops.web.guard import PREFIX, UPLOADS, WEBHOOK, credential_of, csrf_token, problems, site_of
 from cashops.web.listings import Page, Paging
 from cashops.web.site import NothingPublished, RequestContext
 

@@ -10,8 +10,7 @@ from cashops.console import STATIC, api
 from cashops.core import operations, versions
 from cashops.core.errors import Refused
 from cashops.web import signing_in
-from cashops.web.endpoints import PREFIX
-from cashops.web.guard import Guard, site_of
+from cashops.web.guard import PREFIX, Guard, site_of
 from cashops.web.site import Site
 
 

@@ -157,6 +157,6 @@ def digest(*parts: object) -> str:
 @cache
 def code_version() -> str:
     """A hash of the installed source, so that an upgrade rebuilds whatever is rebuildable."""
-    package = Path(__file__).parent.parent
-    sources = sorted(path for path in package.rglob("*") if path.suffix in (".py", ".sql", ".yaml"))
-    return hashlib.sha256(b"\0".join(path.read_bytes() for path in sources)).hexdigest()[:12]
+    found = (f"{folder}/{name}" for folder, _, names in os.walk(Path(__file__).parents[1]) for name in names)
+    sources = sorted(path for path in found if path.endswith((".py", ".sql", ".yaml")))
+    return hashlib.sha256(b"\0".join(Path(path).read_bytes() for path in sources)).hexdigest()[:12]

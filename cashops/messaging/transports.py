@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from enum import Enum, auto
 from itertools import islice
-from typing import Any, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
-import httpx
+if TYPE_CHECKING:
+    import httpx
 
 # Parcels are made so many at a time, since each may hold megabytes of attachments.
 _PARCELS_HELD = 50
@@ -103,8 +104,10 @@ def brief(text: object) -> str:
     return " ".join(str(text.decode(errors="replace") if isinstance(text, bytes) else text).split())[:200]
 
 
-def post(url: str, timeout: float, **request: Any) -> httpx.Response | Outcome:
+def post(url: str, timeout: float, **request: Any) -> "httpx.Response | Outcome":
     """One attempt. Gives the response if it was a success or blames the request, and otherwise the outcome."""
+    import httpx  # slow to import, and `status` does not need it
+
     try:
         response = httpx.post(url, timeout=timeout, **request)
     except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:

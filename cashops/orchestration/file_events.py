@@ -13,7 +13,7 @@ from cashops.core.project import Project
 from cashops.engine.inbox import SETTLE_SECONDS
 
 # For midnight, a network drive, and a run that has died. A decision in PostgreSQL touches no file either.
-POLL_SECONDS, SERVER_POLL_SECONDS = 5.0, 1.0
+POLL_SECONDS, SERVER_POLL_SECONDS = 10.0, 1.0
 # A look that costs more, such as at a very full inbox, is taken less often: so much of a core if files keep changing,
 # and so much if none does.
 MOST_OF_A_CORE, MOST_WHEN_IDLE = 0.05, 0.005

@@ -28,7 +28,6 @@ from cashops.web.site import RequestContext
 T = TypeVar("T")
 # A trial only reads, but its arguments are too large for a URL.
 Style = Literal["read", "listing", "trial", "write"]
-PREFIX = "/api/v1"
 
 
 @dataclass(frozen=True)

@@ -16,10 +16,10 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from cashops.access import permissions
 from cashops.access.credentials import Kind
 from cashops.access.permissions import SignedOut
-from cashops.web.endpoints import PREFIX
 from cashops.web.site import Credential, Site
 
 CSRF_HEADER = "X-CSRF-Token"
+PREFIX = "/api/v1"
 UPLOADS, WEBHOOK = f"{PREFIX}/uploads", f"{PREFIX}/collections/mail-webhook"
 PROBES = ("/healthz", "/readyz")
 LARGEST_BODY = 10 * 1024**2

@@ -17,7 +17,6 @@ from cashops.core.errors import Refused
 from cashops.core.files import content_of, digest
 from cashops.core.project import Project
 from cashops.core.settings import ProjectSettings
-from cashops.web import domains
 from cashops.web.throttle import Throttle
 from cashops.web.version_cache import OpenVersion, VersionCache
 
@@ -108,6 +107,8 @@ class RequestContext:
 
     def published(self, domain: str) -> OpenVersion | None:
         if domain not in self.open_versions:
+            from cashops.web import domains  # the sign-in before Dagster's UI has no need of it, or of Polars
+
             kind = own.opened_as if (own := domains.everything().get(domain)) else OpenVersion
             self.open_versions[domain] = self.site.version_cache.current(domain, clearance(self.actor), kind)
         whole = self.open_versions[domain]

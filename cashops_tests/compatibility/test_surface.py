@@ -18,6 +18,7 @@ from cashops.domains.collections.rules.settings import CollectionsSettings
 from cashops.engine.job import jobs
 from cashops.orchestration.assembly import definitions_for
 from cashops.web import endpoints, guard
+from cashops.web.guard import PREFIX
 from cashops_tests.snapshots import CHECKOUT, subcommands
 
 PROMISED = CHECKOUT / "cashops_tests/compatibility/surface.txt"
@@ -44,7 +45,7 @@ def commands(name, command):
 
 def routes():
     yield from (f"route {path}" for path in guard.PROBES)
-    declared = {endpoints.PREFIX + endpoint.path for endpoint in endpoints.everything()}
+    declared = {PREFIX + endpoint.path for endpoint in endpoints.everything()}
     yield from (f"route {path}" for path in without_pages().openapi()["paths"].keys() - declared)
     for endpoint in endpoints.everything():
         yield f"route {endpoint.style} {endpoint.path}"

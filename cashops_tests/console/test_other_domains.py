@@ -12,6 +12,7 @@ from cashops.domains.counterparties.web import withholding
 from cashops.messaging import credentials
 from cashops.messaging.transports import MAILGUN_SIGNING_KEY
 from cashops.web import endpoints
+from cashops.web.guard import PREFIX
 from cashops_tests.console.support import TARN
 from cashops_tests.snapshots import assert_current
 
@@ -150,7 +151,7 @@ def test_a_decided_pair_leaves_the_queue_at_once_and_comes_back_when_undone(firm
 
 def test_snapshot_of_the_api_reference(web):
     """It is also the record of who may call what, so a change of roles shows in review."""
-    described, known = web.openapi(), {endpoints.PREFIX + each.path: each for each in endpoints.everything()}
+    described, known = web.openapi(), {PREFIX + each.path: each for each in endpoints.everything()}
     lines = ["# API routes", "", "<!-- Generated from the code by `make snapshots`. -->", ""]
     lines += [
         "Each is under `/api/v1`. A *list* also takes `offset`, `limit`, `sort`, `filter` and `format`, and a *write*"
@@ -170,7 +171,7 @@ def test_snapshot_of_the_api_reference(web):
         kind = {"listing": "list", "write": "write"}.get(endpoint and endpoint.style, "")
         arguments = ", ".join(f"**{name}**" if needed else name for name, needed in fields.items())
         cells = (
-            f"`{method.upper()} {path.removeprefix(endpoints.PREFIX)}`",
+            f"`{method.upper()} {path.removeprefix(PREFIX)}`",
             kind,
             role.rstrip("."),
             arguments,

@@ -5,7 +5,7 @@
 | `event_log` | Dagster's own log takes over the same files, and runs are slower |
 | `deleting` | Old runs are deleted in Dagster's own way, which leaves some files behind |
 | `code_server`, `preloaded` | Each run starts a new interpreter |
-| `daemon` | An edit that follows another waits up to five seconds more |
+| `daemon` | An edit that follows another waits a few seconds more |
 | `webserver` | The Dagster UI is not served, since its own server has no sign-in |
 | `worker` | There are no Celery workers |
 """

@@ -12,7 +12,8 @@ from pydantic import ValidationError
 
 from cashops.core.errors import Refused
 from cashops.web import endpoints, formatting, messages, scoping
-from cashops.web.endpoints import PREFIX, Endpoint
+from cashops.web.endpoints import Endpoint
+from cashops.web.guard import PREFIX
 from cashops.web.listings import Page, Paging, Source
 from cashops.web.version_cache import Row
 from cashops.web.widgets.screen import Screen, url

@@ -9,7 +9,7 @@ from nicegui.elements.mixins.text_element import TextElement
 
 from cashops.web import messages
 from cashops.web.declarations import StartStep
-from cashops.web.endpoints import PREFIX
+from cashops.web.guard import PREFIX
 from cashops.web.widgets.screen import Screen, url
 
 Tone = Literal["note", "good", "warning", "problem"]
