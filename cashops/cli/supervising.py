@@ -2,16 +2,18 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import time
 from contextlib import suppress
+from math import inf
 from pathlib import Path
 
 from cashops.core import backoff, events, odd_paths, postgres, run_slots
 from cashops.core.project import Project
 from cashops.terminal import output
 
-STOP_SECONDS = 20
+STOP_SECONDS, ONE_SIGNAL_SECONDS = 20, 1
 FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 1, 60
 LARGEST_LOG_BYTES = 5_000_000
 
@@ -19,6 +21,20 @@ LARGEST_LOG_BYTES = 5_000_000
 def environment(project: Project) -> dict[str, str]:
     places = {"DAGSTER_HOME": str(odd_paths.dagster_home(project)), "CASHOPS_PROJECT": str(project.root)}
     return run_slots.environment(project) | os.environ | postgres.environment(project) | places
+
+
+def interrupt_on_signals() -> None:
+    """Signals that come together count as one, or the second would break off the stopping of the children."""
+    heard_at = -inf
+
+    def interrupt(*_: object) -> None:
+        nonlocal heard_at
+        if time.monotonic() > heard_at + ONE_SIGNAL_SECONDS:
+            heard_at = time.monotonic()
+            raise KeyboardInterrupt
+
+    for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(stop, interrupt)
 
 
 class Child:

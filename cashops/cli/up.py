@@ -1,7 +1,6 @@
 """`up`: the console, and the Dagster UI and daemon over one code server, until Ctrl-C."""
 
 import json
-import signal
 import socket
 import sys
 import tempfile
@@ -18,7 +17,7 @@ import sqlalchemy as sa
 import typer
 
 from cashops.cli.domains import FRONTS
-from cashops.cli.supervising import Child
+from cashops.cli.supervising import Child, interrupt_on_signals
 from cashops.core import locks, odd_paths, operations, runs, settings
 from cashops.core.errors import Refused
 from cashops.core.files import write_text
@@ -128,8 +127,7 @@ def serve(
         raise Refused("The console and the Dagster UI need a port each. Change --port or --dagster-port.")
     _require_free(host, port, "--port")
     _require_free(ui_host, dagster_port, "--dagster-port")
-    for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(stop, signal.default_int_handler)
+    interrupt_on_signals()
     with suppress(KeyboardInterrupt), locks.holding(project, "up"), ExitStack() as stack:
         with ProcessPoolExecutor(1, get_context("spawn")) as apart:  # so that this process need not hold Dagster
             apart.submit(_set_up_dagster, project).result()

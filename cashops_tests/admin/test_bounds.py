@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack
 
 import dagster as dg
+import pytest
 
 from cashops.cli import supervising
 from cashops.core import locks, run_slots
@@ -109,3 +110,14 @@ def test_the_sensor_trims_only_our_own_jobs_and_only_under_up(books):
         assert kept() == ["cash", "cash", "theirs", "theirs"]
         with locks.holding(books.project, "up"):
             assert kept() == ["cash", "theirs", "theirs"]
+
+
+def test_signals_that_come_together_interrupt_once(monkeypatch):
+    handlers = {}
+    monkeypatch.setattr(supervising.signal, "signal", handlers.__setitem__)
+    monkeypatch.setattr(supervising, "ONE_SIGNAL_SECONDS", 3600)
+    supervising.interrupt_on_signals()
+    first, *others = handlers.values()
+    with pytest.raises(KeyboardInterrupt):
+        first()
+    assert [other() for other in others] == [None, None]

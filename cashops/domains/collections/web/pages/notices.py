@@ -9,7 +9,7 @@ from cashops.domains.collections.actions import decisions
 from cashops.domains.collections.outbox.guards import SEND_BATCH
 from cashops.domains.collections.web.endpoints import notices
 from cashops.web import links
-from cashops.web.endpoints import PREFIX
+from cashops.web.guard import PREFIX
 from cashops.web.listings import Paging
 from cashops.web.version_cache import Row
 from cashops.web.widgets import forms, parts, requests
