@@ -28,6 +28,7 @@ from cashops.domains.cash.rules import former_names
 from cashops.domains.cash.rules import parsing as rules
 from cashops.engine import fingerprints, parsed_files, upstream
 from cashops.engine.arrivals import LoadedFile
+from cashops.engine.bundles import bundled
 from cashops.engine.feeds import Feed
 from cashops.engine.inputs import RunInputs, take_in
 from cashops.engine.rule_files import RuleFiles
@@ -78,7 +79,7 @@ def rule_values(parsed: rules.Rules) -> dict[str, object]:
 def file_values(project: Project, loaded: list[LoadedFile]) -> dict[str, object]:
     def parquet(frame: str, schema: pl.Schema, *of: Feed, is_optional: bool = False) -> list[str]:
         keys = [file.stored.key for file in loaded if file.request.feed in of]
-        return parsed_files.parquet_files(project, DOMAIN, keys, frame, schema, is_optional=is_optional)
+        return bundled(parsed_files.parquet_files(project, DOMAIN, keys, frame, schema, is_optional=is_optional))
 
     ledgers, rows_read = (feeds.TRANSACTIONS, feeds.HISTORY), ledger_reading.schema(feeds.TRANSACTION_LAYOUT)
     ranked = sorted(loaded, key=lambda file: (file.request.feed is not feeds.HISTORY, file.id))

@@ -6,7 +6,8 @@ from datetime import date, timedelta
 import duckdb
 import pytest
 
-from cashops.engine import groups, publishing
+from cashops.domains.cash import inputs
+from cashops.engine import bundles, groups, publishing
 from cashops_tests.support import mt940
 
 pytestmark = pytest.mark.integration
@@ -118,3 +119,13 @@ def test_a_row_whose_id_was_repeated_for_a_while_is_still_published(books, monke
             ("a", 7),
             ("a:void", 5),
         ]
+
+
+def test_small_files_are_read_in_bundles_and_still_compared_with_each_other(books, monkeypatch):
+    monkeypatch.setattr(bundles, "FILES_IN_A_BUNDLE", 2)
+    for day in range(1, 7):  # each export repeats two days of the last, and has no ids
+        rows = (f"2024-01-0{each},{10**each},Sale {each}" for each in range(day, day + 3))
+        books.drop("post_date,amount,description", *rows, name=f"{day}.csv")
+        counted = books.rows("select count(*), sum(amount) from cash.merged_transactions")
+        assert counted == [(day + 2, sum(10**each for each in range(1, day + 3)))]
+    assert len(inputs.read(books.run()).values["transaction_files"]) == 5
