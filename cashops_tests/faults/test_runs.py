@@ -31,7 +31,7 @@ STAGES = [
     "after warehouse:_store_stamp 3",  # in a warehouse transaction
     "before warehouse:record 5",  # between a table and its checks
     "after sweeping:sweep",
-    "after mail:write 2",  # in mid-send
+    "after files:write_together 2",  # in mid-send
     "after runs:last_version",  # in the transaction that commits the run's history
     "before publishing:publish",
     "after publishing:_published 5",
@@ -42,8 +42,8 @@ STAGES = [
 
 def test_a_kill_at_each_stage_in_turn(trial):
     """Each run must get over the kill before to reach its own."""
-    absent = {"collections": "^$", "outlook": "sweeping|mail|files:|bronze|arrivals|inputs:"}
-    for point in (each for each in STAGES if not re.search(absent.get(trial.name, "sweeping|mail"), each)):
+    absent = {"collections": "^$", "outlook": "sweeping|write_together|files:|bronze|arrivals|inputs:"}
+    for point in (each for each in STAGES if not re.search(absent.get(trial.name, "sweeping|write_together"), each)):
         killing.killed_at(point, trials.run, trial.project, trial.name)
         assert trial.readers_see_a_whole_version(), point
     trial.recovers()
