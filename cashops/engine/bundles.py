@@ -23,7 +23,7 @@ def _bundle(schema: str, paths: list[str]) -> str:
 def bundled(files: list[str]) -> list[str]:
     """Takes and gives a list like `parsed_files.parquet_files`'s. The last stays apart: several never become one."""
     schema, *paths = files
-    found, waiting = [schema], []
+    found, waiting = [schema], list[str]()
     for path in paths[:-1]:
         (waiting if Path(path).stat().st_size <= LARGEST_BYTES else found).append(path)
         if len(waiting) == FILES_IN_A_BUNDLE:
