@@ -26,6 +26,10 @@ JOBS = ("collections", "cash", "counterparties", "outlook", registry.get("cash")
 MOST_GROWTH, SLACK_MB = 1.2, 20
 BOUNDED = ("servers' memory", "all memory", "dagster", "warehouse", "models", "logs", "published")
 BUDGET_MB = 6000
+# One whose receipts go, by the account alone, to a line that the models learn from.
+TRAINED_ACCOUNT = """select mode(gl_account) from cash.categorized_transactions
+    semi join (from cash.forecast_series where is_ensemble) using (parameter, direction)
+    where rule_type = 'GL_EXACT' and direction = 'inflow'"""
 
 
 def _drop(project, path, *lines):
@@ -84,7 +88,7 @@ def _judge(project, samples, events, trainings):
     with launching.open_instance(project) as instance:
         kept = Counter(run.job_name for run in instance.get_runs())
     print(f"{trainings} trainings. Dagster keeps {dict(kept)}")
-    faults += ["nothing was trained"] * (not trainings)
+    faults += ["the drops called for no new training"] * (trainings < 2)
     faults += [f"{job} keeps {count} runs" for job, count in kept.items() if count > RUNS_KEPT + history.MOST_AT_A_TIME]
     return faults + [json.dumps(event) for event in events if event["level"] == "error"]
 
@@ -95,7 +99,7 @@ def soak(folder):
     with (project.rules / "settings.yaml").open("a") as settings:
         settings.write(f"\ndagster_runs_kept: {RUNS_KEPT}\nmemory_budget: {BUDGET_MB}MB\n")
     [unit] = query(project.root, "select min(bill_unit_id) from collections.bill_units")[0].values()
-    [account] = query(project.root, "select mode(gl_account) from cash.categorized_transactions")[0].values()
+    [account] = query(project.root, TRAINED_ACCOUNT)[0].values()
     before, output = len(_events(project)), folder / "up.log"
     command = [CASHOPS, "-C", project.root, "up", "--port", str(free_port()), "--dagster-port", str(free_port())]
     with output.open("wb") as log:
