@@ -29,7 +29,7 @@ BUDGET_MB = 6000
 # One whose receipts go, by the account alone, to a line that the models learn from.
 TRAINED_ACCOUNT = """select mode(gl_account) from cash.categorized_transactions
     semi join (from cash.forecast_series where is_ensemble) using (parameter, direction)
-    where rule_type = 'GL_EXACT' and direction = 'inflow'"""
+    where rule_type = 'GL_EXACT' and direction = 'inflow' and cash_code = 'OPERATING'"""
 
 
 def _drop(project, path, *lines):
