@@ -4,7 +4,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from cashops.domains.cash.calendar import Calendar, month_end, months_between
+from cashops.domains.cash.calendar import Calendar, add_months, month_end, months_between
 from cashops.domains.cash.recurring import patterns
 from cashops_tests.domains.cash.ledgers import figures, methods
 
@@ -145,3 +145,68 @@ def test_pay_that_rises_every_month_goes_on_rising_on_both_its_days(books):
     january, february, *_ = figures(books, "Premises")
     assert [float(january), float(february)] == pytest.approx([-10000 * 1.01**8, -10000 * 1.01**9], rel=0.002)
     assert list(days(books))[:2] == ["2024-01-12", "2024-01-31"]
+
+
+def paid_until_december(books, amounts):
+    months = [add_months(date(2024, 1, 1), -back) for back in range(len(amounts), 0, -1)]
+    paid = zip(on_the(25, "previous", months), amounts, strict=True)
+    books.drop(HEADER, *(f"{day},{-round(amount)},5000,Payroll Bureau," for day, amount in paid if amount))
+    return [-float(figure) for figure in figures(books, "Premises")]
+
+
+def wobbling(amounts):
+    return [amount * (1 + (0.008, -0.007, 0.002)[place % 3]) for place, amount in enumerate(amounts)]
+
+
+def test_pay_that_grows_unevenly_goes_on_growing(books):
+    ahead = paid_until_december(books, wobbling([9000 * 1.01**n for n in range(14)]))
+    assert ahead[5] == pytest.approx(9000 * 1.01**19, rel=0.02)
+
+
+def test_a_few_weeks_of_rises_are_no_growth(books):
+    fridays = [date(2023, 11, 3) + timedelta(7 * n) for n in range(9)]
+    books.drop(HEADER, *(f"{day},{-1000 - 30 * n},5000,Payroll Bureau," for n, day in enumerate(fridays)))
+    assert set(books.column("select amount from cash.recurring_dues where due_date >= '2024-01-01'")) == {-1240}
+
+
+BONUS_IN_MAY = [1000] * 4 + [1600] + [1000] * 7
+
+
+@pytest.mark.parametrize(
+    ("amounts", "ahead"),
+    [
+        (BONUS_IN_MAY, BONUS_IN_MAY),
+        (BONUS_IN_MAY + [1000] * 4 + [1600, 1000, 1000, 1000] + [1100] * 4, [1.1 * each for each in BONUS_IN_MAY]),
+        ([1000] * 12 + BONUS_IN_MAY, [1000] * 12),
+        (([1000] * 11 + [1500]) * 2, [1000] * 11 + [1500]),
+        ([1000] * 4 + [0, 2000] + [1000] * 6, [1000] * 12),
+        ([1000] * 6 + [1300] * 6, [1300] * 12),
+        (wobbling([1000] * 7 + [1500]), [1000] * 12),
+    ],
+    ids=["seen once", "twice, then a rise", "in one year of two", "just paid", "caught up", "a step", "a first bonus"],
+)
+def test_a_bonus_comes_again_in_its_month_and_in_no_other(books, amounts, ahead):
+    assert paid_until_december(books, amounts) == pytest.approx(ahead, rel=0.01)
+    assert set(methods(books, "Premises")) == {"recurring payments"}
+
+
+@pytest.mark.parametrize(("month", "day"), [(4, "2023-05-25"), (11, "2023-12-22")])
+def test_a_peak_that_is_marked_as_a_one_off_is_not_expected_again(books, month, day):
+    books.table("one_offs", "one_off_id,parameter,date,amount", f"severance,Premises,{day},-600")
+    assert paid_until_december(books, [1000] * month + [1600] + [1000] * (11 - month)) == [1000] * 12
+    assert books.lookup(STATES) == {"Payroll Bureau": "as_usual"}
+
+
+def test_pay_with_a_summer_season_is_left_to_the_models(books):
+    ahead = paid_until_december(books, wobbling(([1000] * 5 + [1500] * 4 + [1000] * 3) * 2))
+    assert (books.lookup(STATES), [ahead[1], ahead[6]]) == ({}, pytest.approx([1000, 1500], rel=0.1))
+
+
+@pytest.mark.parametrize(
+    ("second", "since", "is_found"),
+    [("2023-10-20", "2023-05-02", True), ("2023-10-26", "2023-05-02", False), ("2023-10-20", "2023-01-03", False)],
+    ids=["to the day", "not to the day", "in a longer ledger"],
+)
+def test_a_young_ledger_needs_only_two_quarterly_payments(books, second, since, is_found):
+    books.drop(HEADER, "2023-07-20,-7000,5000,Revenue,", f"{second},-7600,5000,Revenue,", f"{since},1,4000,,")
+    assert (bool(books.lookup(STATES)), days(books) == {"2024-01-22": -7600}) == (is_found, is_found)

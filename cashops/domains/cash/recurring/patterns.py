@@ -16,7 +16,7 @@ LATEST, LAST_DAY = 8, 31
 ROLLS: tuple[Roll, ...] = ("next", "previous", "stay")
 _WEEKS = {1: "week", 2: "other week", 4: "four weeks"}
 _MONTHS = {1: "month", 2: "other month", 3: "quarter", 6: "six months", 12: "year"}
-_MONTH_DAYS = 365.25 / 12
+MONTH_DAYS = 365.25 / 12
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Pattern:
 
     @property
     def interval(self) -> float:
-        return 7 * self.weeks or self.months * _MONTH_DAYS / len(self.days)
+        return 7 * self.weeks or self.months * MONTH_DAYS / len(self.days)
 
     @property
     def slack(self) -> int:
@@ -75,7 +75,7 @@ def _days_of_month(paid: Sequence[date]) -> list[int]:
 def _candidates(paid: Sequence[date]) -> Iterator[Pattern]:
     gap = median((later - earlier).days for earlier, later in pairwise(paid))
     for months, roll in product(_MONTHS, ROLLS):
-        if 0.8 < gap / (months * _MONTH_DAYS) < 1.2:
+        if 0.8 < gap / (months * MONTH_DAYS) < 1.2:
             # A payment may have been moved into the month beside its own.
             anchors = {paid[-1].replace(day=1), *((paid[-1] + timedelta(n)).replace(day=1) for n in (-4, 4))}
             for anchor, day in product(sorted(anchors)[: 1 if months == 1 else None], _days_of_month(paid)):
@@ -90,14 +90,18 @@ def _candidates(paid: Sequence[date]) -> Iterator[Pattern]:
 
 
 def find(days_paid: Sequence[date], calendar: Calendar) -> Pattern | None:
-    """Of the latest payments, three in four must be on time, each for a day of its own."""
+    """Of the latest payments, three in four must be on time, each for a day of its own.
+
+    Two are enough only if they are a quarter apart to the day.
+    """
     paid, best, least = days_paid[-LATEST:], None, float("inf")
     for pattern in _candidates(paid):
         due_dates = pattern.due_dates(calendar, paid[0], paid[-1])
         misses = [(abs(due - day).days, due) for day in paid for due in [nearest(due_dates, day)]]
         met = len({due for days, due in misses if days <= pattern.slack})
+        error = sum(min(days, 2 * pattern.slack) for days, _ in misses)
+        fewest = 2 if pattern.months == 3 and not error else 3
         # Under a month's payments are no evidence, however many they are.
-        is_enough = met >= max(3, 0.75 * len(paid)) and met * pattern.interval > _MONTH_DAYS + 10
-        if is_enough and (error := sum(min(days, 2 * pattern.slack) for days, _ in misses)) < least:
+        if met >= max(fewest, 0.75 * len(paid)) and met * pattern.interval > MONTH_DAYS + 10 and error < least:
             best, least = pattern, error
     return best

@@ -32,7 +32,11 @@ latest as (
     select payee_key, gl_account, max(cash_date, 8) as dates, max_by(amount::double, cash_date, 8) as amounts
     from days
     group by all
-    having count(*) >= 3
+    -- A ledger of under ten months may not yet hold a third quarterly payment.
+    having count(*) >= 3 or (
+        count(*) = 2 and max(cash_date) - min(cash_date) between 85 and 97
+        and (select data_through - first_month < 300 from cash.boundary)
+    )
 ),
 
 candidates as (

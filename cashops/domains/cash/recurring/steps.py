@@ -12,6 +12,7 @@ TOPIC = Topic(
             sql=sql.read("payee_days", **finding.CANDIDATES),
             files=(sql.FILES.paths["payee_days"],),
         ),
+        *sql.queried(tables.ONE_OFF_DAYS, empty_without="one_offs"),
         Step(table=tables.RECURRING_DAYS, function=finding.recurring_days),
         *sql.queried(tables.RECURRING_FLOWS, tables.RECURRING_DUES, empty_without="recurring_days"),
     ),

@@ -16,12 +16,18 @@ PAYEE_DAYS = table(
     *(_KEY, GL_ACCOUNT.optional, day("cash_date", "The day."), AMOUNT, _PAYEE, CASH_CODE.optional),
     published=False,
 )
+ONE_OFF_DAYS = table(
+    "one_off_days",
+    "The days on which some of an account's payments are marked as a one-off.",
+    *(day("cash_date", "The day."), GL_ACCOUNT.optional),
+    published=False,
+)
 RECURRING_DAYS = table(
     "recurring_days",
     "Each day, past or coming, on which a payee who is paid like amounts at a steady interval falls due.",
     *(_ID, _PAYEE, _KEY, GL_ACCOUNT.optional, CASH_CODE.optional, _EVERY, _DUE),
     day("late_after", "The last day on which a payment would still be on time."),
-    total("amount", "What the payments before it led one to expect; blank for the first.").optional,
+    total("amount", "What the latest amount before it, the payee's growth and its peaks lead one to expect.").optional,
     day("paid_on", "The day of the payment that is taken to be it.").optional,
     total("paid", "What was paid to the payee on that day.").optional,
     flag("is_changed", "Whether that is further from the expected amount than is usual for this payee."),
