@@ -50,7 +50,11 @@ def _answer(con: duckdb.DuckDBPyConnection, sql: str, form: Format) -> None:
     try:
         # EXPLAIN ANALYZE runs its statement, so it is that statement which must only read.
         found = con.extract_statements(re.sub(r"(?i)^\s*explain\s+(analyze\s)?", "", sql))
-        if [each.type for each in found] != [duckdb.StatementType.SELECT]:
+        kinds = [each.type for each in found]
+        if kinds == [duckdb.StatementType.MULTI]:
+            # So DuckDB calls any statement with a PIVOT that finds its own columns. Only a query parses in brackets.
+            sql = f"from ({sql.rstrip().removesuffix(';')}\n)"
+        elif kinds != [duckdb.StatementType.SELECT]:
             raise Refused("Give one query that only reads. What is published cannot be changed.")
         rows.show_result(con.execute(sql), form)
     except duckdb.Error as error:

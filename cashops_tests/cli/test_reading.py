@@ -33,6 +33,11 @@ def test_users_text_stays_text_in_a_spreadsheet_and_a_terminal(published, cashop
     assert "\x1b" not in table
 
 
+def test_a_query_may_pivot(published, cashops):
+    sql = "pivot (values ('Jan', 1), ('Feb', 2), ('Jan', 4)) as flows(month, amount) on month using max(amount);"
+    assert json.loads(cashops("query", sql, "--format", "json").out) == [{"Feb": 2, "Jan": 4}]
+
+
 @pytest.mark.parametrize(
     "sql",
     [
@@ -40,6 +45,7 @@ def test_users_text_stays_text_in_a_spreadsheet_and_a_terminal(published, cashop
         "select 1; select 2",
         "copy cash.rules to '{root}/out.csv'",
         "explain analyze copy cash.rules to '{root}/out.csv'",
+        "copy (pivot cash.rules on type) to '{root}/out.csv'",
         "from read_csv('{root}/rules/cash/rules.csv')",
         "from cash.nothing",
         "selec",
