@@ -254,7 +254,7 @@ def accuracy(book: Workbook, context: RequestContext) -> None:
         for source, words in (("as_made", "As published"), ("backtest", "Backtests"))
     ]
     if (rows := pl.concat(scored)).height:
-        note = "Errors are shares of what happened. The baseline is the same month last year."
+        note = "Errors are shares of what happened. The baseline is last year's month, or an average."
         opened(book, context, "Accuracy", "How good the forecast has been", note).table(_filled(rows))
 
 

@@ -75,7 +75,9 @@ def _one_line(con: DuckDBPyConnection, parameter: str, form: Format) -> None:
         raise Refused(f"{parameter} is not a parameter that is forecast.{did_you_mean(parameter, known)}")
     rows.show_query(con, _LINE, {"parameter": parameter}, form, "Each month, with its 80% interval")
     if form is Format.TABLE:
-        rows.show_query(con, _DAYS, {"parameter": parameter}, title="The days on which it moves")
+        rows.show_query(
+            con, _DAYS, {"parameter": parameter}, title="The days on which it moves. A day can be of several kinds"
+        )
 
 
 def _around_the_weeks(con: DuckDBPyConnection) -> None:
@@ -148,5 +150,7 @@ def backtest(
         if not rows.show_query(con, _ACCURACY[by], {}, form, title):
             output.note("There is nothing to score yet. A backtest needs four whole months of history.")
         elif form is Format.TABLE and by is not Breakdown.WEEK:
-            output.result("\nUnder 1 in against_baseline is better than the same month last year.")
-            output.result("Coverage should be near 0.8. cash.forecast_scores has every figure.")
+            output.result(
+                "\nUnder 1 in against_baseline beats the same month last year, or with less history the average."
+            )
+            output.result("Coverage, once it can be scored, should be near 0.8. cash.forecast_scores has every figure.")

@@ -147,7 +147,7 @@ async def line(screen: Screen) -> None:
             to_bills = {"expected": lambda _: "/forecast/receipts"}
             await Grid(screen, forecast.billed, given, name="billed", links=to_bills).show()
     with parts.box("pair"):
-        with parts.card("The days on which it moves"):
+        with parts.card("The days on which it moves", "A day can be of several kinds, whose shares add up."):
             await Grid(screen, forecast.calendar, given, "It has no history.", "days").show()
         with parts.card("What each model said"):
             await Grid(screen, forecast.members, given, "The ensemble does not forecast it.", "models").show()
@@ -175,7 +175,9 @@ async def accuracy(screen: Screen) -> None:
     chosen = "As published" if screen["source"] == "as_made" else "Backtests"
     given = {"source": _SOURCES[chosen]}
     rows = (await screen.page(forecast.by_horizon, **given)).rows
-    with parts.heading("Accuracy", "Errors are shares of what happened. The baseline is the same month last year."):
+    with parts.heading(
+        "Accuracy", "Errors are shares of what happened. The baseline is last year's month, or an average."
+    ):
         parts.choices({words: url(screen.path, source=source) for words, source in _SOURCES.items()}, chosen)
     if not rows:
         advice = "A backtest needs four whole months, and a published forecast is scored when its month ends."
