@@ -71,6 +71,28 @@ def test_steady_growth_is_followed_from_the_first_months(books, months):
     assert figures(books, "Pay")[0] > figures(books, "Pay")[11] > -125_000
 
 
+@pytest.mark.parametrize("rate", [1.03, 0.97])
+@pytest.mark.parametrize("months", [12, 13])
+def test_a_first_year_of_steady_change_does_not_start_over(months, rate):
+    assert last_year.repeated(rate ** np.arange(months), 12, 12)[0] == pytest.approx(rate**months, rel=0.05)
+
+
+@pytest.mark.parametrize("months", [4, 9])
+def test_one_freak_payment_makes_neither_the_level_nor_the_calendar(books, months):
+    books.map(Stock="5000 operating")
+    books.drop(HEADER, *daily(5000, MONTHS[-months], sign=-1), "2023-11-15,-50000,5000")
+    days = books.column("select amount::double from cash.forecast_daily where parameter = 'Stock'")
+    assert days == pytest.approx([-100] * len(days), rel=0.25)
+
+
+@pytest.mark.parametrize(("months", "paid", "has_ended"), [(9, 5, True), (9, 2, False), (12, 9, False), (14, 9, True)])
+def test_a_young_series_that_has_stopped_has_ended_unless_that_may_be_its_season(books, months, paid, has_ended):
+    books.map(Retainer="4000 operating", Sales="4100 operating")
+    first, last = MONTHS[-months], MONTHS[paid - months - 1]
+    books.drop(HEADER, *monthly(4000, lambda _: 700, first, last), *monthly(4100, lambda _: 1, first))
+    assert (figures(books, "Retainer") == [0] * 12) == has_ended
+
+
 def test_the_structural_model_tells_a_season_from_a_trend_and_noise_from_both():
     months, noise = np.arange(36), np.random.default_rng(1).normal(0, 0.02, 36)
     truths = [np.full(36, 100.0), 100 * 1.01**months, 100 + 150 * (months % 12 == 10), 100 + 30 * np.sin(months / 1.91)]

@@ -118,6 +118,25 @@ def test_what_is_not_steady_is_left_to_the_models(books, amounts, states):
     assert books.column("select -sum(amount) from cash.regular_flows where parameter = 'Premises'") == [sum(amounts)]
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "states", "figure"),
+    [
+        ([900] * 5, [0] * 5 + [1000] * 3, {"Oak Estates": "lapsed", "Elm Lets": "as_usual"}, -1000),
+        ([900] * 4, [], {"Oak Estates": "lapsed"}, 0),
+    ],
+    ids=["replaced", "three months overdue"],
+)
+def test_one_that_is_over_is_not_forecast_again(books, old, new, states, figure):
+    books.drop(HEADER, *rent(old), *rent(new, "Elm Lets"))
+    assert (books.lookup(STATES), figures(books, "Premises")) == (states, [figure] * 12)
+    assert books.verdict("recurring_payments_are_as_usual").passed
+
+
+def test_one_that_has_just_stopped_is_still_warned_of(books):
+    books.drop(HEADER, *rent([900] * 6))
+    assert "was due 900.00 on 2023-11-06" in books.said("recurring_payments_are_as_usual")
+
+
 @pytest.mark.parametrize(("january", "figure"), [([], -900), (["2024-01-03,-900"], -900), (["2024-01-03,-950"], -950)])
 def test_the_open_month_expects_it_once(books, january, figure):
     books.drop(HEADER, *rent([900] * 8), *(f"{row},5000,Oak Estates," for row in january), "2024-01-09,1,4000,,")
@@ -195,6 +214,12 @@ def test_a_peak_that_is_marked_as_a_one_off_is_not_expected_again(books, month, 
     books.table("one_offs", "one_off_id,parameter,date,amount", f"severance,Premises,{day},-600")
     assert paid_until_december(books, [1000] * month + [1600] + [1000] * (11 - month)) == [1000] * 12
     assert books.lookup(STATES) == {"Payroll Bureau": "as_usual"}
+
+
+def test_one_that_came_and_went_within_the_last_year_may_be_back_next_season(books):
+    books.drop(HEADER, "2022-12-01,1,4000,,", name="earlier.csv")
+    summer = [0] * 4 + [800] * 4 + [0] * 4
+    assert (paid_until_december(books, summer), books.lookup(STATES)) == (summer, {"Payroll Bureau": "stopped"})
 
 
 def test_pay_with_a_summer_season_is_left_to_the_models(books):

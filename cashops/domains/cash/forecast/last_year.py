@@ -3,6 +3,7 @@
 import numpy as np
 
 from cashops.domains.cash.forecast.rhythm import Floats
+from cashops.domains.cash.forecast.trend import steady_slope
 
 # Periods are compared with this share of a usual one added, so that two that are nearly idle are about equal.
 FLOOR = 0.1
@@ -21,6 +22,16 @@ def _new_level(ratios: Floats, season: int) -> tuple[int, float] | None:
     return None
 
 
+def _bounded(growth: float) -> float:
+    return min(max(growth, 1 / MOST_GROWTH), MOST_GROWTH)
+
+
+def _within_the_year(year: Floats, trust: float) -> Floats:
+    """Until there is a year before to compare with, a year that rose or fell steadily is taken for no season."""
+    growth = _bounded(np.exp(len(year) * steady_slope(list(enumerate(np.log(year))))))
+    return growth ** (trust * np.linspace(1, GROWTH_KEPT[1], len(year)))
+
+
 def repeated(values: Floats, steps: int, season: int) -> Floats:
     """With under a year, it is the middle one of the last three periods."""
     if len(values) < season:
@@ -30,9 +41,10 @@ def repeated(values: Floats, steps: int, season: int) -> Floats:
     ratios, year = (raised[season:] / raised[:-season])[::-1], raised[-season:]
     if shift := _new_level(ratios, season):
         year[: season - shift[0]] *= shift[1]
-    elif count := min(len(ratios), GROWTH_PERIODS):
-        growth = np.clip(np.median(ratios[:count]), 1 / MOST_GROWTH, MOST_GROWTH)
-        year *= growth ** (count / (count + 2) * np.linspace(*GROWTH_KEPT, season))
+    else:
+        count = min(len(ratios), GROWTH_PERIODS)
+        trust = count / (count + 2) * np.linspace(*GROWTH_KEPT, season)
+        year *= _bounded(np.median(ratios[:count]) if count else 1) ** trust * _within_the_year(year, 1 - trust[0])
     return np.resize(year - floor, steps)
 
 

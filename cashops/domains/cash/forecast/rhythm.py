@@ -24,6 +24,7 @@ PENALTY = 2.0
 FEWEST_DAYS = 56
 # A mark that accounts for less of the money would only scatter cents over other days.
 LEAST_SHARE = 0.02
+MOST_FREAK = 1.5
 
 
 def ordinal(number: int) -> str:
@@ -122,12 +123,17 @@ def running_level(values: Floats, width: int) -> Floats:
     return level
 
 
+def tamed(values: Floats, year: int) -> Floats:
+    """Under a year has no season to put one freak day or month down to, so that is cut to not far above the next."""
+    return np.minimum(values, MOST_FREAK * np.sort(values)[-2]) if 1 < len(values) < year else values
+
+
 def learn(days: Days, amounts: Floats, start: int) -> Rhythm:
     """`amounts` are positive, and run from the first of the days. The series begins on day `start`.
 
     Each day's share of the running level is regressed on the marks, which are added one by one while they pay.
     """
-    own, marks = amounts[start:], days.marks[start : len(amounts)]
+    own, marks = tamed(amounts[start:], 365), days.marks[start : len(amounts)]
     level = running_level(own, LEVEL_DAYS) if own.any() else own
     if np.count_nonzero(level) < FEWEST_DAYS:
         return NO_RHYTHM

@@ -38,15 +38,21 @@ def unfit(amounts: dict[date, Decimal], periods: Sequence[date], steps: int, rec
 
 
 def has_ended(amounts: dict[date, Decimal], months: Sequence[date]) -> bool:
-    """It moved in every month of a year, so that its silence since is no season."""
+    """Whether it moved month after month, and its silence since is no season. `months` are all of the ledger's.
+
+    A ledger of under a year has no season to go by. In a longer one, the series must have been due back by now.
+    """
     moved = "".join("x" if amounts.get(month) else " " for month in months)
-    return moved.rstrip().endswith("x" * 12) and moved.endswith(" " * IDLE_MONTHS)
+    run = moved.strip()
+    is_unbroken = len(run) >= FEWEST_MONTHS and " " not in run
+    is_over = run.endswith("x" * 12) or (is_unbroken and (len(moved) < 12 or moved[-14:-12] == "xx"))
+    return is_over and moved.endswith(" " * IDLE_MONTHS)
 
 
 def why_not_modelled(history: History, series: Series, steps: int) -> str | None:
     amounts = history.by_month[series]
     months = history.own_months(series)
-    return ENDED if has_ended(amounts, months) else unfit(amounts, months, steps, RECENT_MONTHS)
+    return ENDED if has_ended(amounts, history.months) else unfit(amounts, months, steps, RECENT_MONTHS)
 
 
 def is_trainable(history: History, series: Series, steps: int) -> bool:

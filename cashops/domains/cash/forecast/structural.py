@@ -11,7 +11,7 @@ from itertools import product
 
 import numpy as np
 
-from cashops.domains.cash.forecast.rhythm import Floats
+from cashops.domains.cash.forecast.rhythm import Floats, tamed
 
 # The sizes that each part may have, as shares of a usual period, and how likely each is before anything is seen.
 NOISE = {0.002: 1.0, 0.015: 1.0, 0.04: 1.0, 0.1: 1.0, 0.22: 1.0, 0.45: 0.2}
@@ -74,6 +74,7 @@ def fit(history: Floats, steps: int, season: int, unit: float) -> tuple[Floats, 
 
 
 def forecast(season: int, histories: list[Floats], steps: int) -> Floats:
+    histories = [tamed(each, season) for each in histories]
     # Those of one length are taken together, since they share their mixes.
     order = sorted(range(len(histories)), key=lambda place: len(histories[place]))
     found = {n: fit(histories[n], steps, season, float(np.abs(histories[n]).mean()) or 1.0)[0] for n in order}

@@ -18,7 +18,7 @@ from cashops.domains.cash.statement.tables import BOUNDARY
 from cashops.domains.cash.step_inputs import BusinessCalendar, ForecastSettings, Trainings
 
 # Change this with any change to how models are trained, so that stored results are not taken for current ones.
-RECIPE = 4
+RECIPE = 5
 ENSEMBLE, BACKTEST = "ensemble", "backtest"
 
 PREDICTIONS = pl.Schema(

@@ -4,11 +4,12 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from datetime import date, timedelta
 from decimal import Decimal
-from itertools import accumulate, combinations, groupby
+from itertools import accumulate, groupby
 from math import exp, log
 from statistics import median
 
 from cashops.domains.cash.forecast.history import cents
+from cashops.domains.cash.forecast.trend import steady_slope
 from cashops.domains.cash.recurring.patterns import MONTH_DAYS, nearest
 
 # By due date, in order.
@@ -22,10 +23,7 @@ UNUSUAL = 4
 STRAY_IF_FIXED, LEAST_STRAY = 1.9, 1.25
 # A peak or a season is at least this many times the payments on either side. For a peak, those are a quarter's.
 LEAST_SWING, PEAK_SIDE_DAYS = 1.15, 90
-SEASON_MONTHS = 18
-# Growth is read from so many months. With the fewest, each must be above all before it. Each further month lets
-# another share of the pairs be out of order.
-FEWEST_MONTHS, MOST_MONTHS, OUT_OF_ORDER = 6, 12, 0.025
+SEASON_MONTHS, GROWTH_MONTHS = 18, 12
 GROWTH_KEPT_A_MONTH = 0.95
 
 
@@ -44,16 +42,6 @@ def has_season(paid: Paid) -> bool:
     rise = max(size - low for size, low in zip(smooth, accumulate(smooth, min), strict=True))
     fall = max(high - size for size, high in zip(smooth, accumulate(smooth, max), strict=True))
     return min(rise, fall) > log(LEAST_SWING)
-
-
-def _growth(paid: Paid) -> float:
-    """The logarithm of a month's, as the median slope between any two months. It is nought unless nearly all rise."""
-    months = _by_month(paid)[-MOST_MONTHS:]
-    if len(months) < FEWEST_MONTHS:
-        return 0
-    slopes = [(late - early) / (second - first) for (first, early), (second, late) in combinations(months, 2)]
-    allowed = OUT_OF_ORDER * (len(months) - FEWEST_MONTHS) * len(slopes)
-    return median(slopes) if sum(slope <= 0 for slope in slopes) <= allowed else 0
 
 
 def _peaks(dues: list[date], paid: Paid, interval: float, usual: float) -> dict[date, float]:
@@ -93,7 +81,8 @@ def expected(dues: list[date], paid: Paid, interval: float, usual: float) -> Ite
     peaks, months = _peaks(dues, paid, interval, usual), interval / MONTH_DAYS
     ahead = {due: _peak_expected(due, dues, peaks) for due in dues}
     plain = {due: amount for due, amount in paid.items() if peaks.get(due, ahead[due]) == 1}
-    growth, seen, unpaid, grown = _growth(plain), list[Decimal](), 0, 0.0
+    growth = max(steady_slope(_by_month(plain)[-GROWTH_MONTHS:]), 0)
+    seen, unpaid, grown = list[Decimal](), 0, 0.0
     for due in dues:
         grown += growth * months * GROWTH_KEPT_A_MONTH ** (unpaid * months)
         unpaid += 1

@@ -3,7 +3,7 @@
 from cashops.domains.cash.columns import AMOUNT, CASH_CODE, DIRECTION, GL_ACCOUNT, PARAMETER, table
 from cashops.engine.tables import day, flag, integer, text, total
 
-STATES = ("as_usual", "changed", "missing", "stopped", "ended", "ignored")
+STATES = ("as_usual", "changed", "missing", "stopped", "lapsed", "ended", "ignored")
 _ID = integer("recurring_id", "Its number in this version.")
 _PAYEE = text("payee", "The counterparty, or else the description, as last written.")
 _KEY = text("payee_key", "The payee without case, punctuation or legal form; a description also without dates.")
@@ -44,7 +44,11 @@ RECURRING_PAYMENTS = table(
     "recurring_payments",
     "The payments that recur. Those that go on are forecast on their own days, and no model learns from them.",
     *(_ID, _PAYEE, PARAMETER, GL_ACCOUNT.optional, _EVERY),
-    text("state", "A stopped or ignored one is left to the models. An ended one is forecast by nothing.", *STATES),
+    text(
+        "state",
+        "A stopped or ignored one is left to the models. A lapsed or ended one is forecast by nothing.",
+        *STATES,
+    ),
     flag("is_confirmed", "Whether a person has said that it goes on."),
     integer("payments", "How many have been made."),
     day("last_paid_on", "The latest one's day."),

@@ -77,7 +77,7 @@ CONCERNS = {
     "recurring_payments_are_as_usual": Concern(
         _SOON,
         "/forecast/recurring",
-        _sum("sum(-last_paid)", "recurring_payments where state in ('missing', 'changed')"),
+        _sum("sum(-last_paid)", "recurring_payments where state in ('missing', 'changed', 'stopped')"),
     ),
     "bills_need_no_attention": Concern(_SOON, "/cash/bills"),
     "flows_between_entities_have_two_sides": Concern(

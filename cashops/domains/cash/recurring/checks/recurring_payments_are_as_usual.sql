@@ -1,5 +1,5 @@
 select if(
-    state = 'missing',
+    state != 'changed',
     format(
         '"{}" ({}) was due {} on {}, and the ledger has no such payment. If it has ended, say so (`cashops recurring`).',
         payee, parameter, shown(-next_amount), next_due
@@ -10,5 +10,8 @@ select if(
     )
 ) as problem
 from cash.recurring_payments
-where state = 'missing' or (state = 'changed' and last_paid_on > (select data_through - 31 from cash.boundary))
+cross join cash.boundary
+where state = 'missing'
+    or (state = 'stopped' and data_through - next_due <= 92)
+    or (state = 'changed' and data_through - last_paid_on < 31)
 order by last_paid, recurring_id

@@ -157,7 +157,9 @@ async def line(screen: Screen) -> None:
 
 @page("/forecast/recurring", "Forecast", "Recurring payments", tab=25)
 async def recurring(screen: Screen) -> None:
-    parts.title("Recurring payments", "Each is forecast on its own days, at its latest amount, until it stops or ends.")
+    parts.title(
+        "Recurring payments", "Each is forecast on its own days, from its latest amount, until it stops or ends."
+    )
     if not (await screen.page(forecast.recurring)).total:
         parts.empty("None has been found", "It takes three like payments to one payee, at a steady interval.")
         return
