@@ -93,6 +93,17 @@ def test_a_young_series_that_has_stopped_has_ended_unless_that_may_be_its_season
     assert (figures(books, "Retainer") == [0] * 12) == has_ended
 
 
+@pytest.mark.parametrize("months", [3, 12, 13])
+def test_a_ledger_that_begins_in_the_middle_of_a_month_is_forecast_like_a_whole_one(books, months):
+    books.map(Sales="4000 operating", Wages="5000 operating", Rent="5100 operating")
+    rows = [*daily(4000), *every(7, 5000, -70, date(2021, 1, 1)), *on_the(5, "next", 5100)]
+    books.drop(HEADER, *(row for row in rows if row >= str(MONTHS[-months].replace(day=18))))
+    january = [float(figures(books, line)[0]) for line in ("Sales", "Wages", "Rent")]
+    assert january == pytest.approx([3100, -280, -100], rel=0.06)
+    [days] = books.column("select dcoh_days from cash.cash_position_monthly where month = '2023-12-01'")
+    assert days == min((date(2024, 1, 1) - MONTHS[-months].replace(day=18)).days, 365)
+
+
 def test_the_structural_model_tells_a_season_from_a_trend_and_noise_from_both():
     months, noise = np.arange(36), np.random.default_rng(1).normal(0, 0.02, 36)
     truths = [np.full(36, 100.0), 100 * 1.01**months, 100 + 150 * (months % 12 == 10), 100 + 30 * np.sin(months / 1.91)]

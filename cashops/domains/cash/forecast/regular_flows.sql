@@ -34,9 +34,31 @@ filled as (
     join regular on month_of(cash_date) = stand_in
     left join monthly using (parameter, direction)
     where coalesce(last_moved > month, month(month) = month(stand_in))
+),
+
+-- The days that the first month lacks are taken from the next, for what moved in each of the next three. What keeps
+-- to weekdays is moved by whole weeks.
+shifts as (
+    select
+        parameter, direction, first_month, data_from,
+        if(
+            count(*) > 3 * count(distinct age) or count(distinct dayofweek(cash_date)) = 1, 28, day(last_day(first_month))
+        )::integer as shift
+    from (select *, date_diff('month', first_month, cash_date) as age from regular cross join cash.boundary)
+    where age <= 3 and data_from > first_month
+    group by parameter, direction, first_month, data_from, last_actual
+    having count(distinct age) filter (age > 0) >= least(date_diff('month', first_month, last_actual), 3)
+        and count(*) filter (age = 0) < count(*) filter (age = 1)
+),
+
+begun as (
+    select cash_date - shift as cash_date, parameter, direction, amount
+    from regular
+    join shifts using (parameter, direction)
+    where cash_date - shift between first_month and data_from - 1
 )
 
 select cash_date, parameter, direction, sum(amount) as amount
-from (from regular union all from filled)
+from (from regular union all from filled union all from begun)
 group by all
 order by cash_date, parameter, direction

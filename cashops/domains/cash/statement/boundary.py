@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import asdict, dataclass
 from datetime import date, timedelta
 from functools import cached_property
+from itertools import groupby
 from statistics import median
 from typing import Annotated
 
@@ -19,6 +20,8 @@ from cashops.engine.pipeline import AsOf
 HORIZON, WEEKS = 12, 13
 # After an empty month, fewer rows than this share of a usual month are taken for mistyped dates.
 STRAY_SHARE = 0.1
+# A first month is partial if it begins this much later than the others. A lone one must have so many days with rows.
+LATE_START_DAYS, BUSY_DAYS = 4, 5
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,7 @@ class Boundary:
     as_of: date
     currency: str
     first_month: date | None = None
+    data_from: date | None = None
     data_through: date | None = None
     last_actual: date | None = None
     is_provisional: bool = False
@@ -68,9 +72,10 @@ def derive(
         by_month[day.replace(day=1)] += rows_by_day[day]
     months = _without_strays(by_month)
     data_through = max(day for day in days if day <= month_end(months[-1]))
+    data_from = _data_from(sorted(days))
     last_actual = max((month for month in months if month_end(month) < as_of), default=None)
     if last_actual is None:
-        return Boundary(as_of, currency, months[0], data_through)
+        return Boundary(as_of, currency, months[0], data_from, data_through)
     whole_through = whole_through or data_through
     is_short = whole_through < calendar.roll(month_end(whole_through), "previous")
     trained_through = min(add_months(whole_through.replace(day=1), -is_short), last_actual)
@@ -79,11 +84,19 @@ def derive(
         as_of,
         currency,
         months[0],
+        data_from,
         data_through,
         last_actual,
         is_provisional,
         trained_through if trained_through >= months[0] else None,
     )
+
+
+def _data_from(days: list[date]) -> date:
+    """An export of "the last 90 days" begins in the middle of a month. A ledger of monthly totals only seems to."""
+    first, *others = (next(own).day for _, own in groupby(days, lambda day: day.replace(day=1)))
+    usual = median(others) if others else 1 if len(days) >= BUSY_DAYS else first
+    return days[0] if first >= usual + LATE_START_DAYS else days[0].replace(day=1)
 
 
 def _without_strays(by_month: Counter[date]) -> list[date]:

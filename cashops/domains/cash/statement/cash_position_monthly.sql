@@ -1,7 +1,7 @@
 with span as (
     select
         least(first_month, (select min(month) from cash.cashflow_monthly)) as first_month,
-        last_actual, trained_through
+        data_from, last_actual, trained_through
     from cash.boundary
 ),
 
@@ -18,6 +18,11 @@ flows as (
 months as (
     select
         month::date as month, first_month, month <= last_actual as is_actual,
+        case
+            when month in (select missing.month from cash.missing_months as missing) then day(last_day(month))
+            when month = first_month and month = month_of(data_from) then day(data_from) - 1
+            else 0
+        end as days_lacking,
         is_incomplete(month, trained_through, last_actual) as is_provisional
     from span, unnest(generate_series(first_month, last_actual + interval 12 month, interval 1 month)) as each (month)
 ),
@@ -48,8 +53,7 @@ rolled as (
         start.investments + coalesce(sum(invested) over so_far, 0) as investments,
         sum(outflow) over (order by month rows 11 preceding) as trailing_outflow,
         if(date_diff('month', first_month, month) >= 11, 365, last_day(month) - first_month + 1)
-            - sum(if(month in (select month from cash.missing_months), day(last_day(month)), 0))
-                over (order by month rows 11 preceding) as dcoh_days
+            - sum(days_lacking) over (order by month rows 11 preceding) as dcoh_days
     from months
     left join flows using (month)
     cross join start

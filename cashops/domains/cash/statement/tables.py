@@ -121,6 +121,7 @@ BOUNDARY = table(
     day("as_of", "The run's date."),
     text("currency", "The reporting currency."),
     day("first_month", "The first month with data.").optional,
+    day("data_from", "That month's first day, or else the day well into it on which the ledger begins.").optional,
     day("data_through", "The latest cash date that is believed.").optional,
     day("last_actual", "The latest month with data that ended before the as-of date.").optional,
     flag("is_provisional", "Whether the data, or an entity's, stops short of that month's last business day."),
