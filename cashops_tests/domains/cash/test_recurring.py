@@ -222,6 +222,11 @@ def test_one_that_came_and_went_within_the_last_year_may_be_back_next_season(boo
     assert (paid_until_december(books, summer), books.lookup(STATES)) == (summer, {"Payroll Bureau": "stopped"})
 
 
+def test_two_extra_bills_are_no_season(books):
+    assert paid_until_december(books, [800, 800, 3000, 4000] + [800] * 12) == [800] * 12
+    assert books.lookup(STATES) == {"Payroll Bureau": "as_usual"}
+
+
 def test_pay_with_a_summer_season_is_left_to_the_models(books):
     ahead = paid_until_december(books, wobbling(([1000] * 5 + [1500] * 4 + [1000] * 3) * 2))
     assert (books.lookup(STATES), [ahead[1], ahead[6]]) == ({}, pytest.approx([1000, 1500], rel=0.1))

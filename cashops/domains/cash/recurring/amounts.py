@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 from itertools import accumulate, groupby
 from math import exp, log
-from statistics import median
+from statistics import median, median_low
 
 from cashops.domains.cash.forecast.history import cents
 from cashops.domains.cash.forecast.trend import steady_slope
@@ -38,7 +38,7 @@ def has_season(paid: Paid) -> bool:
     sizes = [size for _, size in _by_month(paid)[-SEASON_MONTHS:]]
     if len(sizes) < 12:
         return False
-    smooth = [median(sizes[max(place - 2, 0) : place + 3]) for place in range(len(sizes))]
+    smooth = [median_low(sizes[max(place - 2, 0) : place + 3]) for place in range(len(sizes))]
     rise = max(size - low for size, low in zip(smooth, accumulate(smooth, min), strict=True))
     fall = max(high - size for size, high in zip(smooth, accumulate(smooth, max), strict=True))
     return min(rise, fall) > log(LEAST_SWING)
