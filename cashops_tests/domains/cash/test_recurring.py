@@ -224,7 +224,7 @@ def test_one_that_came_and_went_within_the_last_year_may_be_back_next_season(boo
 
 def test_two_extra_bills_are_no_season(books):
     assert paid_until_december(books, [800, 800, 3000, 4000] + [800] * 12) == [800] * 12
-    assert books.lookup(STATES) == {"Payroll Bureau": "as_usual"}
+    assert set(methods(books, "Premises")) == {"recurring payments"}
 
 
 def test_pay_with_a_summer_season_is_left_to_the_models(books):

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 from itertools import accumulate, groupby
 from math import exp, log
-from statistics import median, median_low
+from statistics import mean, median, median_low
 
 from cashops.domains.cash.forecast.history import cents
 from cashops.domains.cash.forecast.trend import steady_slope
@@ -45,19 +45,20 @@ def has_season(paid: Paid) -> bool:
 
 
 def _peaks(dues: list[date], paid: Paid, interval: float, usual: float) -> dict[date, float]:
-    """For each payment with others on both sides, how many times theirs it was, or 1 if that was nothing unusual.
+    """For each payment, how many times those on both sides it was, or 1 if it was nothing unusual.
 
-    One that follows a missed payment is only catching up.
+    One that follows a missed payment is only catching up. The first is left out, as is the last if it may be a peak.
     """
     side, sizes = round(PEAK_SIDE_DAYS / interval), [-float(amount) for amount in paid.values()]
     least, earlier = max(LEAST_SWING, 1 + UNUSUAL * usual), dict(zip(dues[1:], dues, strict=False))
-    peaks = {}
+    peaks = dict[date, float]()
     for place, due in enumerate(paid):
-        sides = sizes[max(place - side, 0) : place], sizes[place + 1 : place + 1 + side]
-        if all(sides):
-            before, after = map(median, sides)
-            is_peak = sizes[place] > least * max(before, after) and earlier[due] in paid
-            peaks[due] = 2 * sizes[place] / (before + after) if is_peak else 1
+        before, after = sizes[max(place - side, 0) : place], sizes[place + 1 : place + 1 + side]
+        sides = [median(each) for each in (before, after) if each]
+        if before and not (sizes[place] > least * max(sides) and earlier[due] in paid):
+            peaks[due] = 1
+        elif before and after:
+            peaks[due] = sizes[place] / mean(sides)
     return peaks
 
 
