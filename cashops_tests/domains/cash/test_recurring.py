@@ -198,11 +198,21 @@ BONUS_IN_MAY = [1000] * 4 + [1600] + [1000] * 7
         (BONUS_IN_MAY + [1000] * 4 + [1600, 1000, 1000, 1000] + [1100] * 4, [1.1 * each for each in BONUS_IN_MAY]),
         ([1000] * 12 + BONUS_IN_MAY, [1000] * 12),
         (([1000] * 11 + [1500]) * 2, [1000] * 11 + [1500]),
+        ([1000] + ([1000] * 10 + [1500] * 2) * 2, [1000] * 10 + [1500] * 2),
         ([1000] * 4 + [0, 2000] + [1000] * 6, [1000] * 12),
         ([1000] * 6 + [1300] * 6, [1300] * 12),
         (wobbling([1000] * 7 + [1500]), [1000] * 12),
     ],
-    ids=["seen once", "twice, then a rise", "in one year of two", "just paid", "caught up", "a step", "a first bonus"],
+    ids=[
+        "seen once",
+        "twice, then a rise",
+        "in one year of two",
+        "just paid",
+        "two just paid",
+        "caught up",
+        "a step",
+        "a first bonus",
+    ],
 )
 def test_a_bonus_comes_again_in_its_month_and_in_no_other(books, amounts, ahead):
     assert paid_until_december(books, amounts) == pytest.approx(ahead, rel=0.01)

@@ -47,18 +47,21 @@ def has_season(paid: Paid) -> bool:
 def _peaks(dues: list[date], paid: Paid, interval: float, usual: float) -> dict[date, float]:
     """For each payment, how many times those on both sides it was, or 1 if it was nothing unusual.
 
-    One that follows a missed payment is only catching up. The first is left out, as is the last if it may be a peak.
+    One that follows a missed payment is only catching up. The first is left out, as are the last few if they are
+    high and have not yet come down.
     """
     side, sizes = round(PEAK_SIDE_DAYS / interval), [-float(amount) for amount in paid.values()]
     least, earlier = max(LEAST_SWING, 1 + UNUSUAL * usual), dict(zip(dues[1:], dues, strict=False))
     peaks = dict[date, float]()
     for place, due in enumerate(paid):
         before, after = sizes[max(place - side, 0) : place], sizes[place + 1 : place + 1 + side]
-        sides = [median(each) for each in (before, after) if each]
-        if before and not (sizes[place] > least * max(sides) and earlier[due] in paid):
+        if not before:
+            continue
+        is_high = sizes[place] > least * median(before) and earlier[due] in paid
+        if is_high and after and sizes[place] > least * median(after):
+            peaks[due] = sizes[place] / mean((median(before), median(after)))
+        elif not is_high or len(after) == side:
             peaks[due] = 1
-        elif before and after:
-            peaks[due] = sizes[place] / mean(sides)
     return peaks
 
 
